@@ -1,0 +1,1 @@
+farstep_library(base SOURCES files.cc team.cc PRIVATE Threads::Threads)

@@ -1,0 +1,60 @@
+// A small team of threads for loops of independent tasks.
+#ifndef FARSTEP_BASE_TEAM_H_
+#define FARSTEP_BASE_TEAM_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace farstep::internal {
+
+// A team lives for one job and starts its threads on first need, so none outlives a call or is
+// lost in a fork. Tasks run with denormals flushed to zero.
+class Team {
+ public:
+  // 0 threads means one for each core that this process may use.
+  explicit Team(int threads);
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team();
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  // Calls task(index, worker) for each index below `count`, starting them in order, and rethrows
+  // a task's exception. The caller is worker 0. A loop inside a loop of several tasks runs on its
+  // own thread alone, as worker 0. Allocates nothing once the threads have started.
+  template <class Task>
+  void For(std::size_t count, const Task& task) {
+    Run(count, &task, [](const void* erased, std::size_t index, std::size_t worker) {
+      (*static_cast<const Task*>(erased))(index, worker);
+    });
+  }
+
+ private:
+  using Call = void (*)(const void*, std::size_t, std::size_t);
+  void Run(std::size_t count, const void* task, Call call);
+  void Work(std::size_t worker);
+  void Drain(std::size_t worker);
+
+  std::size_t size_;
+  std::vector<std::thread> threads_;
+  std::mutex error_mutex_;
+  std::exception_ptr error_;
+  bool busy_ = false;
+  const void* task_ = nullptr;
+  Call call_ = nullptr;
+  std::size_t count_ = 0;
+  std::atomic<bool> quit_ = false;
+  // The caller waits for tasks and not for threads, so a thread without a core delays nobody.
+  alignas(64) std::atomic<std::uint32_t> round_ = 0;
+  std::atomic<std::int64_t> unclaimed_ = 0;
+  alignas(64) std::atomic<std::uint32_t> unfinished_ = 0;
+};
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_BASE_TEAM_H_
