@@ -1,0 +1,4 @@
+farstep_library(kernels SOURCES activation.cc adam.cc layout.cc product.cc PRIVATE hwy::hwy)
+# Tiles need vectors of a known size, which rules out SVE. SSSE3 would only add build time.
+target_compile_definitions(farstep_kernels PUBLIC 
+                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
