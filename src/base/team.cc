@@ -63,8 +63,8 @@ void AwaitChange(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
 
 Team::Team(int threads) : size_(threads > 0 ? threads : UsableCores()) {
   if (threads < 0 || threads > kMostThreads) {
-    throw std::invalid_argument(fmt::format(
-        "threads is {}. Give 1 to {}, or 0 to use every core.", threads, kMostThreads));
+    throw std::invalid_argument(
+        fmt::format("threads is {}. Give 1 to {}, or 0 to use every core.", threads, kMostThreads));
   }
 }
 

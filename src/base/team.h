@@ -34,6 +34,24 @@ class Team {
     });
   }
 
+  // Calls half(index) twice, never at once, for each index below `count`. Jobs that would leave
+  // threads idle at the end do their first half before all others and their second after.
+  template <class Half>
+  void ForHalves(std::size_t count, const Half& half) {
+    const std::size_t split = count > size_ ? count % size_ : 0;
+    std::vector<std::mutex> locks(split);
+    For(count + split, [&](std::size_t task, std::size_t /*worker*/) {
+      const std::size_t index = task % count;
+      if (index < split) {
+        const std::scoped_lock lock(locks[index]);
+        half(index);
+      } else {
+        half(index);
+        half(index);
+      }
+    });
+  }
+
  private:
   using Call = void (*)(const void*, std::size_t, std::size_t);
   void Run(std::size_t count, const void* task, Call call);

@@ -28,8 +28,8 @@ HWY_INLINE Vector Exp2(Vector x) {
   p = hn::MulAdd(f, p, Splat(6.93146967e-1F));
   p = hn::MulAdd(f, p, Splat(1.00000007F));
   const hn::RebindToSigned<Tag> ints;
-  return hn::BitCast(
-      kTag, hn::Add(hn::BitCast(ints, p), hn::ShiftLeft<23>(hn::BitCast(ints, shifted))));
+  return hn::BitCast(kTag,
+                     hn::Add(hn::BitCast(ints, p), hn::ShiftLeft<23>(hn::BitCast(ints, shifted))));
 }
 
 constexpr float kLog2E = std::numbers::log2e_v<float>;

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 
-
 namespace farstep::internal {
 
 // The constants of one update, with the bias corrections folded in.

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 
-
 namespace farstep::internal {
 
 // to[j][i] = from[i][j], with zeros for i from `rows` up to Padded(rows). `columns` is a multiple

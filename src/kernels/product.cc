@@ -75,14 +75,12 @@ HWY_NOINLINE void Tile(const Product& p, std::size_t row, std::size_t column) {
       sum[r][v] = hn::IfThenElseZero(hn::Gt(load(p.gate, r, v), zero), sum[r][v]);
     });
   } else if (p.gain != nullptr) {
-    kEach([&](auto r, auto v) FARSTEP_INLINE {
-      sum[r][v] = hn::Mul(sum[r][v], load(p.gain, r, v));
-    });
+    kEach([&](auto r, auto v)
+              FARSTEP_INLINE { sum[r][v] = hn::Mul(sum[r][v], load(p.gain, r, v)); });
   }
   float* c = p.c + corner;
-  kEach([&](auto r, auto v) FARSTEP_INLINE {
-    hn::StoreU(sum[r][v], kTag, c + r * c_stride + v * kLanes);
-  });
+  kEach([&](auto r, auto v)
+            FARSTEP_INLINE { hn::StoreU(sum[r][v], kTag, c + r * c_stride + v * kLanes); });
 }
 
 #undef FARSTEP_INLINE

@@ -1,0 +1,40 @@
+// Everything that a model holds.
+#ifndef FARSTEP_MODEL_ENSEMBLE_H_
+#define FARSTEP_MODEL_ENSEMBLE_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "farstep/data.h"
+#include "model/bands.h"
+#include "model/dynamics.h"
+
+namespace farstep::internal {
+
+struct Ensemble {
+  [[nodiscard]] const StateSpace& space() const { return members.front().space; }
+  [[nodiscard]] std::size_t history() const;
+  // The first value, among rows of states and of actions, that lies well outside the training
+  // data, as an index into `lowest`.
+  [[nodiscard]] std::optional<std::size_t> FindOutside(std::span<const double> states,
+                                                       std::span<const double> actions) const;
+
+  Schema schema;
+  std::vector<Dynamics> members;
+  // Each member forecasts from its own state, and their forecasts are averaged. Otherwise all go
+  // on from their mean at every step, which is the expectation propagation of Lambert et al.
+  bool independent = false;
+  std::string description;
+  int horizon = 1;
+  // The range of each state column and then each action in training.
+  std::vector<double> lowest;
+  std::vector<double> highest;
+  std::vector<BandTable> bands;
+};
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_MODEL_ENSEMBLE_H_

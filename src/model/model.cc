@@ -1,0 +1,167 @@
+#include "farstep/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "data/checks.h"
+#include "model/rollout.h"
+
+namespace farstep {
+namespace {
+
+using internal::Ensemble;
+using internal::Window;
+
+// Where one window's results go.
+struct Destination {
+  Forecast* forecast;
+  std::size_t window;
+  std::size_t output_lag;  // 1 to move each output to the row of the state before it.
+};
+
+Forecast EmptyForecast(const Ensemble& ensemble, std::size_t windows, std::size_t horizon,
+                       const PredictOptions& options) {
+  Forecast forecast{.windows = windows, .horizon = horizon};
+  forecast.states.resize(windows * horizon * ensemble.schema.state.size());
+  forecast.outputs.resize(windows * horizon * ensemble.schema.output.size(), std::nan(""));
+  if (options.bands && options.propagation == Propagation::kExpectation &&
+      !ensemble.bands.empty()) {
+    forecast.low = forecast.high = forecast.states;
+  }
+  forecast.outside.resize(windows);
+  return forecast;
+}
+
+// `windows` start at their first past row, of which the model takes only as many as it uses.
+void Fill(const Ensemble& ensemble, std::vector<Window> windows, std::size_t past_rows,
+          const std::vector<Destination>& destinations, const PredictOptions& options) {
+  const std::size_t n = ensemble.schema.state.size();
+  const std::size_t m = ensemble.schema.action.size();
+  const std::size_t o = ensemble.schema.output.size();
+  const std::size_t used = std::min(past_rows, ensemble.history() + 1);
+  for (Window& window : windows) {
+    window.states += (past_rows - used) * n;
+    window.actions += (past_rows - used) * m;
+  }
+  const internal::BandTable* bands = FindBands(ensemble.bands, used);
+  const bool wraps = !ensemble.schema.angles.empty();
+  internal::Team team(options.threads);
+  const auto store = [&](const internal::SweepStep& at) {
+    const std::size_t lanes = at.source.lanes();
+    const double* states = at.rollout.state();
+    for (std::size_t l = 0; l < at.source.windows().size(); ++l) {
+      const Window& window = at.source.windows()[l];
+      const auto [forecast, index, lag] = destinations[at.first_window + l];
+      if (at.step == 0) {
+        forecast->outside[index] = ensemble.FindOutside(
+            {window.states, used * n}, {window.actions, (used - 1 + forecast->horizon) * m});
+      }
+      const std::size_t row = index * forecast->horizon + at.step;
+      for (std::size_t c = 0; c < o && at.step >= lag && at.step < window.steps; ++c) {
+        forecast->outputs[(row - lag) * o + c] = at.rollout.outputs()[c * lanes + l];
+      }
+      if (at.step >= forecast->horizon) continue;
+      double* state = &forecast->states[row * n];
+      for (std::size_t c = 0; c < n; ++c) state[c] = states[c * lanes + l];
+      if (wraps) ensemble.space().WrapLike(ensemble.lowest, ensemble.highest, state);
+      if (forecast->low.empty()) continue;
+      ApplyBands(*bands, at.step, {state, n}, &forecast->low[row * n], &forecast->high[row * n]);
+    }
+  };
+  Sweep(ensemble, windows, {used, options.propagation, options.seed}, team, store);
+}
+
+bool AllFinite(std::span<const double> values) {
+  std::size_t finite = 0;
+  for (const double value : values) finite += static_cast<std::size_t>(std::isfinite(value));
+  return finite == values.size();
+}
+
+void CheckArray(const char* name, std::span<const double> values, std::size_t windows,
+                std::size_t rows, const std::vector<std::string>& columns) {
+  if (values.size() != windows * rows * columns.size()) {
+    throw std::invalid_argument(fmt::format(
+        "Predict: {} has {} values. Give {} windows of {} rows and {} columns ({}).", name,
+        values.size(), windows, rows, columns.size(), internal::ListNames(columns)));
+  }
+  if (AllFinite(values)) return;
+  const std::size_t i =
+      std::ranges::find_if(values, [](double v) { return !std::isfinite(v); }) - values.begin();
+  throw std::invalid_argument(
+      fmt::format("Predict: {} holds {} in window {}, row {}, column \"{}\". Give finite numbers.",
+                  name, values[i], i / columns.size() / rows, i / columns.size() % rows,
+                  columns[i % columns.size()]));
+}
+
+}  // namespace
+
+Model::Model(std::shared_ptr<const Ensemble> ensemble) : ensemble_(std::move(ensemble)) {}
+
+const Schema& Model::schema() const { return ensemble_->schema; }
+const std::string& Model::description() const { return ensemble_->description; }
+int Model::history() const { return static_cast<int>(ensemble_->history()); }
+int Model::horizon() const { return ensemble_->horizon; }
+
+Forecast Model::Predict(const Query& query, const PredictOptions& options) const {
+  if (query.past_rows == 0 || query.horizon == 0) {
+    throw std::invalid_argument(fmt::format(
+        "Predict: there are {} past rows and {} steps ahead. Give at least one of each.",
+        query.past_rows, query.horizon));
+  }
+  const std::size_t action_rows = query.past_rows - 1 + query.horizon;
+  CheckArray("past_states", query.past_states, query.windows, query.past_rows, schema().state);
+  CheckArray("actions", query.actions, query.windows, action_rows, schema().action);
+  Forecast forecast = EmptyForecast(*ensemble_, query.windows, query.horizon, options);
+  std::vector<Window> windows;
+  std::vector<Destination> destinations;
+  for (std::size_t w = 0; w < query.windows; ++w) {
+    windows.push_back({query.past_states.data() + w * query.past_rows * schema().state.size(),
+                       query.actions.data() + w * action_rows * schema().action.size(), nullptr,
+                       query.horizon});
+    destinations.push_back({&forecast, w, 0});
+  }
+  Fill(*ensemble_, std::move(windows), query.past_rows, destinations, options);
+  return forecast;
+}
+
+std::vector<Forecast> Model::Predict(const Dataset& data, std::size_t start, int horizon,
+                                     const PredictOptions& options) const {
+  if (horizon < 1) {
+    throw std::invalid_argument(fmt::format("horizon is {}. Give 1 or more, or all.", horizon));
+  }
+  Schema needed = schema();
+  if (data.schema.output != needed.output) needed.output.clear();
+  std::optional<Dataset> copy;
+  const Dataset& matched = internal::MatchSchema(data, needed, copy);
+  internal::CheckDataset(matched, start + 1, /*outputs=*/false);
+
+  const std::size_t m = needed.action.size();
+  std::vector<Forecast> forecasts(matched.episodes.size());
+  std::vector<Window> windows;
+  std::vector<Destination> destinations;
+  for (const Episode& episode : matched.episodes) {
+    const std::size_t left = episode.rows - 1 - std::min(start, episode.rows - 1);
+    const std::size_t steps = horizon == kAllSteps ? std::max<std::size_t>(left, 1) : horizon;
+    // Without actions, nothing in the log limits the horizon.
+    if (start >= episode.rows || (steps > left && (m > 0 || horizon == kAllSteps))) {
+      throw std::invalid_argument(fmt::format(
+          "Episode \"{}\" ({}) has {} rows, but a forecast of {} steps from row {} needs {}. Lower "
+          "start or horizon, or add rows with the future actions.",
+          episode.name, episode.source, episode.rows, steps, start, start + steps + 1));
+    }
+    Forecast& forecast = forecasts[windows.size()] = EmptyForecast(*ensemble_, 1, steps, options);
+    const bool last_output = !schema().output.empty() &&
+                             AllFinite(std::span(episode.actions).subspan((start + steps) * m, m));
+    windows.push_back({episode.states.data(), episode.actions.data(), nullptr,
+                       steps + static_cast<std::size_t>(last_output)});
+    destinations.push_back({&forecast, 0, 1});
+  }
+  Fill(*ensemble_, std::move(windows), start + 1, destinations, options);
+  return forecasts;
+}
+
+}  // namespace farstep

@@ -1,0 +1,27 @@
+// Where the search and a refit start: the budget, and a recipe that suits most systems.
+#ifndef FARSTEP_TRAIN_DEFAULTS_H_
+#define FARSTEP_TRAIN_DEFAULTS_H_
+
+#include <cstddef>
+
+#include "farstep/fit.h"
+#include "train/recipe.h"
+#include "train/validator.h"
+
+namespace farstep::internal {
+
+// In the unit of UpdateWork. Small data gets less.
+[[nodiscard]] double Budget(const Task& task, Effort effort);
+
+// The longest loss horizon that leaves every fold a fair number of training windows.
+[[nodiscard]] std::size_t LongestLossHorizon(const Task& task, std::size_t history);
+
+[[nodiscard]] TrainOptions DefaultTraining(const Task& task, std::size_t history,
+                                           Precision precision);
+
+// Sets the number of updates that `work` pays for.
+void Fund(Recipe& recipe, const Task& task, double work);
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_TRAIN_DEFAULTS_H_

@@ -1,0 +1,156 @@
+#include "farstep/fit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <stdexcept>
+
+#include "data/checks.h"
+#include "evaluate/calibration.h"
+#include "evaluate/errors.h"
+#include "evaluate/scores.h"
+#include "train/named.h"
+#include "train/option_checks.h"
+#include "train/partition.h"
+#include "train/refit.h"
+#include "train/search.h"
+#include "train/structure.h"
+
+namespace farstep {
+namespace internal {
+namespace {
+
+constexpr double kDefaultToleranceInSpreads = 0.5;
+
+// To two digits, so that a default reads like a tolerance that someone chose.
+double Rounded(double value) { return std::stod(fmt::format("{:.1e}", value)); }
+
+// The user's tolerances alone, if there are any.
+std::vector<ChannelTrust> Tolerances(const Task& task, const std::map<std::string, double>& given) {
+  const Ensemble shell = task.Assemble({Dynamics(task.corpus.schema, {})});
+  const std::vector<std::string> names = ChannelNames(shell);
+  const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
+  std::vector<ChannelTrust> channels;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    channels.push_back(
+        {names[k], given.empty() ? Rounded(kDefaultToleranceInSpreads * spreads[k]) : 0});
+  }
+  for (const auto& [name, tolerance] : given) {
+    std::size_t k = std::ranges::find(names, name) - names.begin();
+    if (k == names.size()) k = FindBlock(task.corpus, name, "tolerance");
+    channels[k] = {names[k], tolerance, true};
+  }
+  return channels;
+}
+
+std::vector<std::string> NoteConstants(const Corpus& corpus) {
+  std::vector<std::string> constants;
+  const auto add = [&](const std::vector<std::string>& names, const std::vector<Moments>& columns) {
+    for (std::size_t c = 0; c < names.size(); ++c) {
+      if (columns[c].deviation() == 0) constants.push_back(names[c]);
+    }
+  };
+  add(corpus.schema.state, corpus.statistics.columns);
+  add(corpus.schema.action, corpus.statistics.actions);
+  add(corpus.schema.output, corpus.statistics.outputs);
+  if (constants.empty()) return {};
+  return {fmt::format("Constant in the training data, so nothing is learned about {}: {}.",
+                      constants.size() > 1 ? "them" : "it", ListNames(constants))};
+}
+
+DataPart Describe(const char* role, const Segments& segments) {
+  DataPart part{role, CountRows(segments)};
+  for (const Segment& segment : segments) part.episodes.push_back(segment.Name());
+  return part;
+}
+
+FitResult FitChecked(const Dataset& data, const Dataset* test, const FitOptions& options,
+                     Monitor& monitor) {
+  Team team(options.threads);
+  monitor.SetStage("preparing");
+  const Partition parts = MakePartition(data, test, options);
+  const Task task{Corpus(data.schema, parts.pool), parts.folds, parts.horizon, parts.history};
+  const std::vector<ChannelTrust> tolerances = Tolerances(task, options.tolerance);
+
+  const auto fit = options.init ? Refit : (options.model ? FitNamed : Search);
+  Selection selection = fit(task, options, team, monitor);
+
+  monitor.SetStage("scoring");
+  selection.model.bands = CalibrateBands(selection.model, parts.calibration, team);
+  FitResult result{.model = Model(std::make_shared<Ensemble>(std::move(selection.model))),
+                   .candidates = selection.candidates,
+                   .ingredients = selection.ingredients,
+                   .notes = parts.notes};
+  const Ensemble& model = result.model.ensemble();
+  result.trust = MeasureTrust(model, parts.calibration, tolerances, team);
+  result.structure = DescribeStructure(model.members.front(), task.corpus);
+  for (const std::string& note : NoteConstants(task.corpus)) result.notes.push_back(note);
+
+  // In rising order of independence from the fit. The last is scored.
+  const Segments* scored = nullptr;
+  const Fold& fold = parts.folds.front();
+  for (const auto& [role, segments] : {std::pair("training", &fold.training),
+                                       {"validation", &fold.validation},
+                                       {"calibration", &parts.calibration},
+                                       {"test", &parts.test}}) {
+    if (segments->empty()) continue;
+    result.split.push_back(Describe(role, *segments));
+    result.scored_on = role;
+    scored = segments;
+  }
+  if (scored == &fold.validation && selection.used_validation_data) result.scored_on = "training";
+  const EvaluateOptions same_windows{.history = static_cast<int>(parts.history)};
+  result.scores = Score(result.model, *scored, same_windows, team);
+  result.baselines.push_back(Score(HoldLast(result.model), *scored, same_windows, team));
+  for (Ensemble& rival : selection.rivals) {
+    const Model baseline(std::make_shared<Ensemble>(std::move(rival)));
+    result.baselines.push_back(Score(baseline, *scored, same_windows, team));
+  }
+  return result;
+}
+
+}  // namespace
+}  // namespace internal
+
+FitResult Fit(const Dataset& data, const FitOptions& options) {
+  const auto began = std::chrono::steady_clock::now();
+  const auto seconds = [&] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  };
+  internal::CheckOptions(options);
+  std::optional<Dataset> data_copy;
+  std::optional<Dataset> test_copy;
+  const Dataset& matched =
+      options.init ? internal::MatchSchema(data, options.init->schema(), data_copy) : data;
+  internal::CheckDataset(matched);
+  const Dataset* test =
+      options.test ? &internal::MatchSchema(*options.test, matched.schema, test_copy) : nullptr;
+  if (test != nullptr) internal::CheckDataset(*test);
+
+  internal::Monitor monitor;
+  StopReason reason = StopReason::kFinished;
+  const auto stop = [&](StopReason cause) {
+    if (!monitor.stopped() && monitor.stage() != "scoring") reason = cause;
+    monitor.Stop();
+  };
+  const auto watch = [&] {
+    if (options.time_limit && seconds() >= *options.time_limit) stop(StopReason::kTimeLimit);
+    if (!options.progress) return;
+    Progress progress{monitor.stage(), monitor.fraction()};
+    if (progress.fraction > 0.01) {
+      const double total =
+          std::min(seconds() / progress.fraction, options.time_limit.value_or(1e9));
+      progress.seconds_left = std::max(total - seconds(), 0.0);
+    }
+    if (!options.progress(progress)) stop(StopReason::kInterrupted);
+  };
+  std::optional<FitResult> result;
+  monitor.Watch([&] { result = internal::FitChecked(matched, test, options, monitor); }, watch);
+  result.value().stop_reason = reason;
+  result.value().seconds = seconds();
+  return std::move(result.value());
+}
+
+}  // namespace farstep

@@ -1,0 +1,22 @@
+// The models of Lambert et al. (2022), trained as specified.
+#ifndef FARSTEP_TRAIN_NAMED_H_
+#define FARSTEP_TRAIN_NAMED_H_
+
+#include "base/monitor.h"
+#include "base/team.h"
+#include "farstep/fit.h"
+#include "train/selection.h"
+#include "train/validator.h"
+
+namespace farstep::internal {
+
+// The least-squares baseline, LIN, for the first fold.
+[[nodiscard]] Ensemble FitLin(const Task& task);
+
+// `options.model` is set. Training uses the first fold, for all of its epochs.
+[[nodiscard]] Selection FitNamed(const Task& task, const FitOptions& options, Team& team,
+                                 Monitor& monitor);
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_TRAIN_NAMED_H_

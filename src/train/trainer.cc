@@ -1,0 +1,140 @@
+#include "train/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "data/statistics.h"
+
+namespace farstep::internal {
+namespace {
+
+constexpr double kWarmUpShare = 0.03;
+constexpr double kLeastWarmUpUpdates = 20;
+constexpr double kClipMultiple = 2;
+constexpr double kAveragingRate = 0.05;
+// One batch in this many has less history than the model can use, so that it copes with any.
+constexpr std::size_t kShortHistoryPeriod = 8;
+
+// Blocks sum their own gradients over several steps, so their size shapes the rounding and must
+// not depend on the threads. A single step is summed in the order of the batch whatever its size.
+std::size_t Lanes(std::size_t batch_size, std::size_t steps, std::size_t threads) {
+  const std::size_t blocks = steps == 1 ? threads : 2;
+  const std::size_t least = steps == 1 ? kVector : std::min(Padded(batch_size), 2 * kVector);
+  return std::clamp(Padded(CeilDivide(batch_size, blocks)), least, 4 * kVector);
+}
+
+// What the errors are measured against at first. For one step these are the standardised targets
+// of Lambert et al.; for more, it is the change over that many steps.
+std::vector<double> ErrorScales(const Dynamics& dynamics, const Segments& segments,
+                                std::size_t horizon, bool scaled) {
+  std::vector<double> scales = dynamics.scaling.target_scale;
+  if (horizon == 1 || dynamics.form.gaussian || !dynamics.form.delta || !scaled) return scales;
+  const std::vector<Moments> changes = Changes(dynamics.space, segments, horizon);
+  for (std::size_t c = 0; c < changes.size(); ++c) {
+    if (scales[c] > 0) scales[c] = std::max(scales[c], changes[c].deviation());
+  }
+  return scales;
+}
+
+}  // namespace
+
+Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector<double>& spreads,
+                 const TrainOptions& options, Random random, std::size_t threads)
+    : dynamics_(&dynamics),
+      options_(options),
+      random_(random),
+      index_(segments, dynamics.form.history + 1, options.loss.horizon),
+      sampler_(index_.size(), random.Fork(0)),
+      lanes_(Lanes(options.batch_size, dynamics.form.history + options.loss.horizon, threads)),
+      weights_(options.loss, ErrorScales(dynamics, segments, options.loss.horizon, options.scaling),
+               spreads),
+      noise_(dynamics, options.loss.horizon),
+      step_optimizer_(dynamics.step, options.optimizer),
+      corrector_optimizer_(dynamics.corrector, options.optimizer),
+      batch_(options.batch_size),
+      by_step_(options.loss.horizon),
+      by_channel_(dynamics.targets()) {
+  dynamics.step.SetPrecision(options.precision);
+  for (std::size_t first = 0; first < batch_.size(); first += lanes_) {
+    blocks_.push_back(std::make_unique<BlockLoss>(dynamics, lanes_, options.loss.horizon));
+    step_passes_.push_back(&blocks_.back()->adjoint().step());
+    corrector_passes_.push_back(&blocks_.back()->adjoint().corrector());
+  }
+}
+
+Trainer::~Trainer() { dynamics_->step.SetPrecision(Precision::kFloat32); }
+
+void Trainer::Resume(std::size_t update, double share) {
+  updates_ = first_update_ = update;
+  rate_share_ = share;
+}
+
+double Trainer::Pace() const {
+  if (!options_.anneal) return rate_share_;
+  const auto total = static_cast<double>(options_.updates);
+  const double warm_up = std::max(kWarmUpShare * total, kLeastWarmUpUpdates);
+  return rate_share_ * std::min(1.0, static_cast<double>(updates_ - first_update_ + 1) / warm_up) *
+         (1 - static_cast<double>(updates_) / total);
+}
+
+double Trainer::MeasureLoss() {
+  std::ranges::fill(by_step_, 0.0);
+  std::ranges::fill(by_channel_, 0.0);
+  for (const auto& block : blocks_) block->AddSquares(by_step_, by_channel_);
+  for (double& sum : by_step_) sum /= static_cast<double>(batch_.size() * by_channel_.size());
+  for (double& sum : by_channel_) sum /= static_cast<double>(batch_.size() * by_step_.size());
+  return std::inner_product(by_step_.begin(), by_step_.end(), weights_.steps().begin(), 0.0);
+}
+
+void Trainer::Update(Team& team) {
+  const std::size_t history = dynamics_->form.history;
+  std::size_t past_rows = history + 1;
+  if (history > 0 && updates_ % kShortHistoryPeriod == kShortHistoryPeriod - 1) {
+    // Evenly on a log scale: the first few rows make the most difference.
+    past_rows = static_cast<std::size_t>(std::pow(past_rows, random_.Uniform()));
+  }
+  for (Window& window : batch_) window = index_[sampler_.Next()];
+  team.For(blocks_.size(), [&](std::size_t k, std::size_t /*worker*/) {
+    const std::size_t count = std::min(lanes_, batch_.size() - k * lanes_);
+    blocks_[k]->Run({&batch_[k * lanes_], count}, past_rows, weights_, noise_.model(),
+                    batch_.size());
+  });
+
+  double scale = 1;
+  if (weights_.adaptive() || history > 0) {
+    const double loss = MeasureLoss();
+    if (past_rows > history) {
+      weights_.Update(by_step_, by_channel_);
+      if (std::isfinite(loss)) usual_loss_ += kAveragingRate * (std::min(loss, 1e3) - usual_loss_);
+    } else if (loss > usual_loss_) {
+      // Short histories leave large errors that no model can remove. Weighing them as a
+      // logarithmic loss would keeps their noise from drowning the rest.
+      scale = usual_loss_ / loss;
+    }
+  }
+  const double rate = options_.learning_rate * Pace();
+  if (past_rows > history) noise_.Update(blocks_, Pace());
+  if (options_.optimizer == Optimizer::kAdam && !options_.anneal && history == 0) {
+    step_optimizer_.GatherAndApply(step_passes_, rate, options_.weight_decay, team);
+  } else {
+    ApplyClipped(rate, past_rows, scale, team);
+  }
+  ++updates_;
+}
+
+void Trainer::ApplyClipped(double rate, std::size_t past_rows, double scale, Team& team) {
+  double square = step_optimizer_.Gather(step_passes_, team);
+  if (past_rows > 1) square += corrector_optimizer_.Gather(corrector_passes_, team);
+  double norm = scale * std::sqrt(square);
+  if (!std::isfinite(norm) || norm == 0) return;
+  if (options_.anneal && usual_norm_ > 0 && norm > kClipMultiple * usual_norm_) {
+    scale *= kClipMultiple * usual_norm_ / norm;
+    norm = kClipMultiple * usual_norm_;
+  }
+  usual_norm_ += (usual_norm_ > 0 ? kAveragingRate : 1) * (norm - usual_norm_);
+  step_optimizer_.Apply(rate, options_.weight_decay, static_cast<float>(scale), team);
+  if (past_rows > 1) corrector_optimizer_.Apply(rate, 0, static_cast<float>(scale), team);
+}
+
+}  // namespace farstep::internal

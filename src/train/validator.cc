@@ -1,0 +1,89 @@
+#include "train/validator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "evaluate/errors.h"
+
+namespace farstep::internal {
+namespace {
+
+constexpr std::size_t kMostValidationSteps = 100'000;
+constexpr std::size_t kLongestValidationRun = 20'000;
+constexpr std::size_t kLongRunHorizons = 10;
+constexpr std::size_t kShortestLongRun = 500;
+
+// Without the first rows, which only a model with a longer history would read.
+Segments Trimmed(const Segments& segments, std::size_t rows) {
+  Segments trimmed;
+  for (const Segment& segment : segments) {
+    if (segment.rows > rows) trimmed.push_back(segment.Part(rows, segment.rows));
+  }
+  return trimmed;
+}
+
+// One block of runs, of up to `steps` each. Their lengths differ if the segments' do.
+std::vector<Window> LongRuns(const Segments& segments, std::size_t past_rows, std::size_t steps) {
+  std::vector<Window> runs =
+      FreeRuns(segments, past_rows, std::max<std::size_t>(kVector / segments.size(), 1));
+  std::size_t total = 0;
+  for (Window& run : runs) total += run.steps = std::min(run.steps, steps);
+  const std::size_t count =
+      std::clamp(runs.size() * kMostValidationSteps / total, kVector, runs.size() + kVector);
+  std::vector<Window> kept;
+  for (std::size_t k = 0; k < std::min(count, runs.size()); ++k) {
+    kept.push_back(runs[k * runs.size() / std::min(count, runs.size())]);
+  }
+  return kept;
+}
+
+}  // namespace
+
+Ensemble Task::Assemble(std::vector<Dynamics> members) const {
+  Ensemble ensemble{.schema = corpus.schema, .members = std::move(members), .horizon = horizon};
+  for (const auto* group : {&corpus.statistics.columns, &corpus.statistics.actions}) {
+    for (const Moments& column : *group) {
+      ensemble.lowest.push_back(column.lowest());
+      ensemble.highest.push_back(column.highest());
+    }
+  }
+  return ensemble;
+}
+
+std::vector<double> RelativeErrors(const Task& task, const Segments& segments,
+                                   const Ensemble& ensemble, Team& team) {
+  const std::size_t past_rows = ensemble.history() + 1;
+  const Segments scored = Trimmed(segments, task.history - ensemble.history());
+  const std::vector<Window> windows =
+      task.horizon == kAllSteps
+          ? LongRuns(scored, past_rows, kLongestValidationRun)
+          : WindowIndex(scored, past_rows, task.horizon)
+                .Spread(std::max(kMostValidationSteps / (task.horizon + task.history), kVector));
+  std::vector<double> errors = MeanSquaredErrors(ensemble, windows, past_rows, team);
+  const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
+  for (std::size_t k = 0; k < errors.size(); ++k) {
+    errors[k] = spreads[k] > 0 ? std::sqrt(errors[k]) / spreads[k] : 0;
+  }
+  return errors;
+}
+
+double ValidationError(const Task& task, const Segments& segments, const Ensemble& ensemble,
+                       Team& team) {
+  const std::vector<double> errors = RelativeErrors(task, segments, ensemble, team);
+  const auto varying = std::ranges::count_if(ChannelSpreads(task.corpus.space, task.corpus.spreads),
+                                             [](double spread) { return spread > 0; });
+  return std::accumulate(errors.begin(), errors.end(), 0.0) / std::max<double>(varying, 1);
+}
+
+bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team) {
+  const std::size_t past_rows = ensemble.history() + 1;
+  const std::size_t steps =
+      std::clamp(kLongRunHorizons * task.horizon, kShortestLongRun, kLongestValidationRun);
+  const std::vector<Window> runs = LongRuns(task.corpus.segments, past_rows, steps);
+  return std::ranges::any_of(MeanSquaredErrors(ensemble, runs, past_rows, team),
+                             [](double error) { return std::isinf(error); });
+}
+
+}  // namespace farstep::internal

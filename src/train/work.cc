@@ -1,0 +1,40 @@
+#include "train/work.h"
+
+#include <cmath>
+
+namespace farstep::internal {
+
+double UpdateWork(const Recipe& recipe, const Schema& schema) {
+  // Nanoseconds, fitted to timings over many shapes.
+  constexpr double kMultiplyAdd = 0.0105;
+  constexpr double kUnit = 0.45;
+  constexpr double kColumn = 2.2;
+  constexpr double kAngle = 55;
+  constexpr double kQuaternion = 130;
+  constexpr double kStep = 12;
+  constexpr double kSoapCube = 0.085;
+  constexpr double kUpdate = 5'000;
+
+  const Dynamics member(schema, recipe.form);
+  const double step_overhead = kStep + kColumn * (member.targets() + member.actions) +
+                               kAngle * schema.angles.size() +
+                               kQuaternion * schema.quaternions.size();
+  double work = kUpdate;
+  const auto add = [&](const Network& network, std::size_t evaluations) {
+    double sample = step_overhead;
+    for (const Layer& layer : network.layers()) {
+      const auto in = static_cast<double>(layer.inputs);
+      const auto out = static_cast<double>(Padded(layer.outputs));
+      sample += kMultiplyAdd * in * (2.0 * layer.outputs + out) + kUnit * out;
+      work += recipe.training.optimizer == Optimizer::kSoap
+                  ? kSoapCube * (std::pow(in, 3) + std::pow(out, 3)) / 2 + 2 * in * out
+                  : 0.2 * in * out;
+    }
+    work += sample * static_cast<double>(evaluations * Padded(recipe.training.batch_size));
+  };
+  add(member.step, recipe.form.history + recipe.training.loss.horizon);
+  if (recipe.form.history > 0) add(member.corrector, recipe.form.history);
+  return work * 1e-9;
+}
+
+}  // namespace farstep::internal

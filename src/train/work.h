@@ -1,0 +1,16 @@
+// The cost of training, counted from shapes alone so that a seed's result never depends on a clock.
+#ifndef FARSTEP_TRAIN_WORK_H_
+#define FARSTEP_TRAIN_WORK_H_
+
+#include <cstddef>
+
+#include "train/recipe.h"
+
+namespace farstep::internal {
+
+// Of one update, in about seconds of one core at 200 GFLOP/s.
+[[nodiscard]] double UpdateWork(const Recipe& recipe, const Schema& schema);
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_TRAIN_WORK_H_
