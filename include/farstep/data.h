@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct Episode {
   std::vector<double> states;
   std::vector<double> actions;
   std::vector<double> outputs;
+  // Why the log says that it stopped. A terminated episode has no future; a timed-out one had.
+  enum class Ending : std::uint8_t { kUnknown, kTerminated, kTimedOut } ending = Ending::kUnknown;
 };
 
 struct Dataset {

@@ -1,9 +1,10 @@
-// Reading logs from files.
+// Reading logs from files, or from columns in memory. docs/data.md gives the rules.
 #ifndef FARSTEP_LOAD_H_
 #define FARSTEP_LOAD_H_
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,11 @@
 namespace farstep {
 
 struct LoadOptions {
-  // Column names or globs.
+  // Column names, array names or globs. Without `state`, obvious names are recognised.
   std::vector<std::string> state;
   std::vector<std::string> action;
   std::vector<std::string> output;
+  // Empty looks for an obvious name, and "none" does not. "COLUMN:ms" gives the time's unit.
   std::string time;
   std::string episode;
   std::vector<std::string> angle;       // "COLUMN" in radians, or "COLUMN:deg".
@@ -34,6 +36,27 @@ struct LoadOptions {
 [[nodiscard]] Dataset LoadMatching(const std::vector<std::string>& paths, const Schema& schema,
                                    const LoadOptions& options = {},
                                    std::optional<std::size_t> known_rows = {});
+
+// A view of the caller's memory, which must outlive the call. Give `numbers` or `text`.
+struct Column {
+  std::string name;  // Name the columns of an array "obs[0]", "obs[1]", ..., and "obs" selects all.
+  std::span<const double> numbers;    // NaN is a blank cell.
+  std::size_t stride = 1;             // Row r is numbers[r * stride].
+  std::span<const std::string> text;  // Episode labels or dates, read like the cells of a CSV file.
+};
+
+// What one file would hold: a table, or one topic of a log to be joined on time.
+struct NamedColumns {
+  std::string name;  // Stands for the file's name, in episode names and messages.
+  std::vector<Column> columns;
+};
+
+// Load and LoadMatching for columns in memory. The tables keep their order.
+[[nodiscard]] Dataset LoadColumns(const std::vector<NamedColumns>& tables,
+                                  const LoadOptions& options);
+[[nodiscard]] Dataset LoadColumnsMatching(const std::vector<NamedColumns>& tables,
+                                          const Schema& schema, const LoadOptions& options = {},
+                                          std::optional<std::size_t> known_rows = {});
 
 }  // namespace farstep
 

@@ -1,0 +1,57 @@
+// What every format offers: named columns, of which only the requested ones are read.
+#ifndef FARSTEP_IO_SOURCE_H_
+#define FARSTEP_IO_SOURCE_H_
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/messages.h"
+#include "io/table.h"
+
+namespace farstep::internal {
+
+struct Wanted {
+  std::size_t column = 0;
+  bool is_state = false;
+  bool may_be_unread = false;  // Text becomes kText, and an array may stop early.
+};
+
+struct Request {
+  std::vector<Wanted> numbers;
+  std::optional<std::size_t> time;
+  std::optional<std::size_t> episode;
+
+  // A table without rows, of the right shape.
+  [[nodiscard]] Table EmptyTable(const std::string& file) const {
+    return {.file = file, .rows = Rows(numbers.size() + (time ? 1 : 0)), .timed = time.has_value()};
+  }
+};
+
+struct Header {
+  std::string file;
+  std::string episode;  // Set where the format itself marks this source as one episode.
+  std::vector<std::string> columns;
+  std::vector<std::string> unreadable;  // A clause for each array left out, with the remedy.
+  std::optional<double> step;           // Seconds between rows, where the file states it.
+};
+
+// A source holds no open file, so there may be any number of them.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  [[nodiscard]] virtual const Header& header() const = 0;
+  [[nodiscard]] virtual Table Read(const Request& request, Notes& notes) const = 0;
+};
+
+using Sources = std::vector<std::unique_ptr<Source>>;
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_IO_SOURCE_H_
