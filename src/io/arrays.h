@@ -7,12 +7,16 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "farstep/load.h"
 #include "io/source.h"
 
 namespace farstep::internal {
+
+constexpr std::string_view kTooManyAxes =
+    "has too many axes (reshape it to rows of time by columns)";
 
 struct Array {
   std::string name;

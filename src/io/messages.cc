@@ -52,7 +52,7 @@ std::vector<std::string> Notes::Sentences() const {
     sentences.push_back(
         fmt::format("{} ({}): {}{}.", tally.event,
                     tally.count == 1 ? "once" : fmt::format("{} times", tally.count), tally.places,
-                    tally.count > kPlacesShown ? "; ..." : ""));
+                    tally.count > kPlacesShown ? "; and more" : ""));
   }
   return sentences;
 }

@@ -8,7 +8,10 @@
 #include <span>
 
 #include "io/csv.h"
+#include "io/hdf5_file.h"
+#include "io/matlab_file.h"
 #include "io/names.h"
+#include "io/numpy_files.h"
 
 namespace farstep::internal {
 namespace {
@@ -82,6 +85,8 @@ std::vector<std::string> FindFiles(const std::vector<std::string>& paths) {
 
 Sources OpenPaths(const std::vector<std::string>& paths) {
   Sources sources;
+  std::vector<std::string> single_arrays;
+  const auto add = [&](Sources more) { std::ranges::move(more, std::back_inserter(sources)); };
   for (const std::string& file : FindFiles(paths)) {
     const std::string ending = Ending(file);
     if (IsOneOf(ending, ".parquet .ulg")) {
@@ -90,8 +95,19 @@ Sources OpenPaths(const std::vector<std::string>& paths) {
           "to CSV, or pass its columns from Python.",
           file);
     }
-    sources.push_back(OpenCsv(file));
+    if (ending == ".npy") {
+      single_arrays.push_back(file);
+    } else if (ending == ".npz") {
+      add(OpenNpz(file));
+    } else if (ending == ".mat") {
+      sources.push_back(OpenMatlab(file));
+    } else if (IsOneOf(ending, ".h5 .hdf5")) {
+      add(OpenHdf5(file));
+    } else {
+      sources.push_back(OpenCsv(file));
+    }
   }
+  add(OpenNpyFiles(single_arrays));
   return sources;
 }
 
