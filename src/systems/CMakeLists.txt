@@ -1,0 +1,1 @@
+farstep_library(systems SOURCES pendulum.cc USES base)

@@ -1,0 +1,1 @@
+farstep_test(systems SOURCES pendulum_test.cc)
