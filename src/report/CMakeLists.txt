@@ -1,0 +1,19 @@
+farstep_library(
+  report
+  SOURCES assets.cc comparison.cc csv.cc forecast_json.cc html.cc json.cc
+          progress.cc summary.cc text.cc verdict.cc
+  USES model
+  PRIVATE nlohmann_json::nlohmann_json)
+
+set(FARSTEP_PLOTLY_JS "" CACHE FILEPATH "plotly.min.js; by default that of the Python package")
+if(NOT FARSTEP_PLOTLY_JS)
+  farstep_find_python_package(plotly plotly)
+  set(FARSTEP_PLOTLY_JS ${plotly}/package_data/plotly.min.js)
+endif()
+
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
+set_source_files_properties(
+  assets.cc
+  PROPERTIES COMPILE_DEFINITIONS "FARSTEP_PAGE=\"${page}\";FARSTEP_PLOTLY=\"${FARSTEP_PLOTLY_JS}\""
+             OBJECT_DEPENDS
+             "${page}/report.html;${page}/report.css;${page}/report.js;${FARSTEP_PLOTLY_JS}")

@@ -1,0 +1,271 @@
+"use strict";
+
+// Users' text enters the page only as text nodes, or through plotText.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const MODEL = "#1766c9";
+const TRUTH = "#1b2430";
+const BAND = "rgba(23, 102, 201, 0.22)";
+const OUTER_BAND = "rgba(23, 102, 201, 0.09)";
+const BASELINES = ["#8895a7", "#e08a1e", "#2a9d78", "#a05cc0", "#d1495b"];
+const PANELS_PER_PAGE = 15;
+
+const contenders = [
+  { scores: data.scores, name: "this model", color: MODEL, width: 2.5 },
+  ...data.baselines.map((scores, i) => ({
+    scores, name: scores.name, color: BASELINES[i % BASELINES.length], width: 1.5,
+  })),
+];
+
+// Elements
+
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
+}
+
+// A section with nothing to show is dropped.
+function fill(id, children) {
+  const node = document.getElementById(id);
+  if (children.length === 0) node.closest("section").remove();
+  node.append(...children);
+}
+
+function table([header, ...rows], { textColumns = [], chosen = -1 } = {}) {
+  const cells = (tag, row) =>
+    row.map((cell, i) => element(tag, textColumns.includes(i) ? "text" : "", cell));
+  return element("table", "", element("tr", "", ...cells("th", header)),
+    ...rows.map((row, i) => element("tr", i === chosen ? "chosen" : "", ...cells("td", row))));
+}
+
+function legendKeys(keys) {
+  return keys.map(({ name, color, band }) => {
+    const swatch = element("i", band ? "band" : "");
+    swatch.style.background = color;
+    return element("span", "", swatch, name);
+  });
+}
+
+const figure = (value, missing = "diverged") =>
+  value === null ? missing : String(Number(value.toPrecision(3)));
+const whole = (value) => value.toLocaleString("en");
+const count = (value, noun) => `${whole(value)} ${noun}${value === 1 ? "" : "s"}`;
+const seconds = (steps) => (data.model.step ? ` (${figure(steps * data.model.step)} s)` : "");
+const shortList = (items, most) =>
+  items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+
+// Plots
+
+// Plotly reads tags and entities in its labels.
+const plotText = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
+
+function line(x, y, { name, color, width = 1.5, dash }) {
+  return { x, y, name: plotText(name), mode: x.length > 1 ? "lines" : "markers",
+    line: { color, width, dash }, marker: { color } };
+}
+
+function band(x, low, high, fillcolor) {
+  const known = x.map((_, i) => i).filter((i) => Number.isFinite(low[i]) && Number.isFinite(high[i]));
+  const back = [...known].reverse();
+  return { x: [...known, ...back].map((i) => x[i]),
+    y: [...known.map((i) => low[i]), ...back.map((i) => high[i])],
+    fill: "toself", fillcolor, mode: "none", hoverinfo: "skip" };
+}
+
+const level = (x, y, name) =>
+  line([x[0], x.at(-1)], [y, y], { name, color: TRUTH, width: 1, dash: "dot" });
+
+// Plots are drawn one to a task, so that the page shows at once.
+let drawing = Promise.resolve();
+
+function panel(title, hint, traces, yaxis = {}, xTitle = "steps ahead") {
+  const plot = element("div", "plot");
+  const axis = { gridcolor: "#edf0f5", zeroline: false, automargin: true, exponentformat: "e" };
+  const layout = {
+    margin: { l: 48, r: 8, t: 6, b: 38 },
+    font: { family: "system-ui, sans-serif", size: 11, color: "#5d6b7c" },
+    showlegend: false,
+    hovermode: "x unified",
+    xaxis: { ...axis, exponentformat: "none", title: { text: xTitle, standoff: 6 } },
+    yaxis: { ...axis, minexponent: 4, ...yaxis },
+  };
+  drawing = drawing.then(() => new Promise((next) => setTimeout(next))).then(() =>
+    plot.isConnected && Plotly.newPlot(plot, traces, layout, { displayModeBar: false, responsive: true }))
+    .catch(console.error);
+  return element("div", "", element("h3", "", title), ...(hint ? [element("p", "hint", hint)] : []), plot);
+}
+
+function pagedPanels(items, makePanel) {
+  const grid = element("div", "panels");
+  const show = (first) => {
+    grid.querySelectorAll(".plot").forEach((plot) => Plotly.purge(plot));
+    grid.replaceChildren(...items.slice(first, first + PANELS_PER_PAGE).map(makePanel));
+  };
+  show(0);
+  if (items.length <= PANELS_PER_PAGE) return [grid];
+  const pages = element("select");
+  pages.ariaLabel = "Channels to show";
+  for (let first = 0; first < items.length; first += PANELS_PER_PAGE) {
+    const last = Math.min(first + PANELS_PER_PAGE, items.length) - 1;
+    pages.add(new Option(
+      `${first + 1} to ${last + 1} of ${items.length}: ${items[first].name} … ${items[last].name}`, first));
+  }
+  pages.onchange = () => show(Number(pages.value));
+  return [pages, grid];
+}
+
+// The model is drawn last, on top.
+const compare = (makeLine) => contenders.map(makeLine).reverse();
+
+// A baseline that blows up must not flatten the curves that matter.
+function ceiling(curves) {
+  const top = Math.max(...curves.slice(0, 2).flat().filter(Number.isFinite));
+  return top > 0 && curves.flat().some((value) => value > 2 * top) ? 2 * top : null;
+}
+
+function percentileTraces(x, percentiles) {
+  const own = percentiles(data.scores);
+  return [
+    band(x(data.scores), own.p65, own.p95, OUTER_BAND),
+    band(x(data.scores), own.median, own.p65, BAND),
+    ...compare((one) => line(x(one.scores), percentiles(one.scores).median, one)),
+  ];
+}
+
+// Sections
+
+function showHeader() {
+  const { scores, trust, model } = data;
+  fill("title", [`Forecasting ${shortList(model.columns.state, 5)}`]);
+  fill("model", [`Model: ${data.verdict.model}.`]);
+  const tile = (value, label) => element("div", "tile", element("b", "", value), element("span", "", label));
+  const r2 = scores.mean_r2 === null ? "–" : scores.mean_r2 > -10 ? scores.mean_r2.toFixed(4) : figure(scores.mean_r2);
+  fill("tiles", [
+    tile(count(scores.horizon, "step"), `horizon${seconds(scores.horizon)}`),
+    trust ? tile((trust.steps >= trust.checked_steps ? "≥ " : "") + count(trust.steps, "step"),
+      `trusted horizon${seconds(trust.steps)}`) : tile("unknown", "trusted horizon"),
+    tile(r2, `mean R² on ${data.scored_on} data`),
+    tile(`${whole(scores.diverged)} of ${whole(scores.windows)}`, "windows diverged"),
+    tile(`${figure(data.seconds)} s`, "to fit"),
+  ]);
+}
+
+function showVerdict() {
+  const { verdict } = data;
+  fill("findings", verdict.findings.map(({ text, warning }) => element("li", warning ? "warning" : "", text)));
+  fill("caption", [verdict.caption]);
+  fill("errors", [table(verdict.table)]);
+  fill("notes", data.notes.map((note) => element("li", "", note)));
+}
+
+function showCurves() {
+  const { scores } = data;
+  fill("legend", legendKeys([...contenders,
+    { name: "to the 65th percentile", color: BAND, band: true },
+    { name: "to the 95th", color: OUTER_BAND, band: true }]));
+  const logarithmic = { type: "log", exponentformat: "power", minexponent: 3 };
+  const lowest = Math.min(0, ...scores.r2.filter(Number.isFinite));
+  const r2Axis = contenders.some((one) => one.scores.r2.some((value) => value < lowest - 0.5))
+    ? { range: [lowest - 0.5, 1.05] } : {};
+  const panels = [
+    panel("Normalised error", "Mean over states of (error / range)², as the median over windows.",
+      percentileTraces((one) => one.steps, (one) => one.error), logarithmic),
+    panel("R²", "Share of the variance explained at each step, as a mean over states.",
+      compare((one) => line(one.scores.steps, one.scores.r2, one)), r2Axis),
+    panel("One-step error along the episodes", "The same error, one step ahead of each logged row.",
+      percentileTraces((one) => one.one_step_error.rows, (one) => one.one_step_error), logarithmic,
+      "row in the episode"),
+  ];
+  if (scores.coverage.length > 0) {
+    panels.push(panel("Coverage of the bands", "Share of logged values inside the 90% bands.",
+      [level(scores.steps, 0.9, "aim"), line(scores.steps, scores.coverage, contenders[0])],
+      { range: [0, 1.02], tickformat: ".0%" }));
+  }
+  fill("curves", panels);
+}
+
+function showChannels() {
+  const named = (channels, name) => channels?.find((channel) => channel.name === name);
+  const channelPanel = ({ name }) => {
+    const curve = (one) => named(one.scores.channels, name)?.rmse ?? [];
+    const traces = compare((one) => line(one.scores.channel_steps, curve(one), one));
+    const trust = named(data.trust?.channels, name);
+    if (trust) traces.unshift(level(data.scores.channel_steps, trust.tolerance, "tolerance"));
+    const top = ceiling(contenders.map(curve));
+    return panel(name, "", traces, top ? { range: [0, top] } : { rangemode: "tozero" });
+  };
+  fill("channels", [element("div", "legend", ...legendKeys(contenders)),
+    ...pagedPanels(data.scores.channels, channelPanel)]);
+  const missing = data.scores.diverged > 0 ? "diverged" : "–";
+  fill("channel-table", [table([
+    ["channel", "RMS error, last step", "RMS error, all steps", "mean R²", "tolerance", "trusted steps"],
+    ...data.scores.channels.map((channel) => {
+      const trust = named(data.trust?.channels, channel.name);
+      return [channel.name, figure(channel.final_rmse, missing), figure(channel.mean_rmse, missing),
+        channel.mean_r2?.toFixed(4) ?? missing, trust ? figure(trust.tolerance) : "–", trust?.steps ?? "–"];
+    }),
+  ])]);
+}
+
+function showWindow(id, { episode, start, thinned, steps, states }) {
+  if (steps.length === 0) return fill(id, []);
+  const truth = { name: "logged", color: TRUTH, width: 1.2 };
+  const forecast = { name: "forecast", color: MODEL, width: 2 };
+  const keys = [truth, forecast];
+  if (states[0].low.length > 0) keys.push({ name: "90% band", color: BAND, band: true });
+  fill(id, [
+    element("p", "hint", `Episode ${episode}, from row ${start}.` +
+      (thinned ? ` Only ${steps.length} of its steps are drawn.` : "")),
+    element("div", "legend", ...legendKeys(keys)),
+    ...pagedPanels(states, (state) => panel(state.name, "", [
+      band(steps, state.low, state.high, BAND),
+      line(steps, state.truth, truth),
+      line(steps, state.forecast, forecast),
+    ])),
+  ]);
+}
+
+function showSearch() {
+  const errors = data.ingredients.map((one) => one.validation_error).filter(Number.isFinite);
+  fill("ingredients", data.ingredients.flatMap(({ name, validation_error: error }) => {
+    const bar = element("i", error === Math.min(...errors) ? "best" : "");
+    bar.style.width = `${(100 * (error ?? 0)) / Math.max(...errors)}%`;
+    return [element("span", "", name), element("div", "", bar), element("span", "", figure(error))];
+  }));
+  const rank = (candidate) => candidate.validation_error ?? Number.MAX_VALUE;
+  const ranked = [...data.candidates].sort((a, b) => rank(a) - rank(b));
+  fill("candidates", ranked.length === 0 ? [] : [table([
+    ["model", "validation error", "parameters", "updates", ""],
+    ...ranked.map((one) => [one.name, figure(one.validation_error), whole(one.parameters),
+      whole(one.updates), [one.chosen ? "chosen" : "", one.remark].filter(Boolean).join("; ")]),
+  ], { textColumns: [4], chosen: ranked.findIndex((one) => one.chosen) })]);
+  fill("structure", data.structure.map((sentence) => element("li", "", sentence)));
+}
+
+function showData() {
+  const { columns, step, history } = data.model;
+  const roles = [
+    ["states", columns.state], ["actions", columns.action], ["outputs", columns.output],
+    ["angles", columns.angles.map(({ name, degrees }) => `${name} (${degrees ? "degrees" : "radians"})`)],
+    ["quaternions", columns.quaternions.map((names) => `(${names.join(", ")})`)],
+    ["step", step ? [`${figure(step)} s`] : []],
+    ["history", [count(history, "past row")]],
+  ].filter(([, names]) => names.length > 0);
+  fill("columns", [table([["the model's", ""], ...roles.map(([role, names]) => [role, shortList(names, 60)])],
+    { textColumns: [1] })]);
+  fill("split", [table([["split", "rows", "logs", "which"], ...data.split.map((part) =>
+    [part.role, whole(part.rows), whole(part.episodes.length), shortList(part.episodes, 30)])],
+  { textColumns: [3] })]);
+  fill("command", data.command ? [data.command] : []);
+}
+
+showHeader();
+showVerdict();
+showCurves();
+showChannels();
+showWindow("median-window", data.median_window);
+showWindow("worst-window", data.worst_window);
+showSearch();
+showData();
