@@ -1,0 +1,11 @@
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+farstep_library(
+  jobs
+  SOURCES command_line.cc compare.cc config.cc console.cc demo_command.cc evaluate_command.cc
+          fit_command.cc help.cc options.cc outputs.cc predict_command.cc spelling.cc
+  USES train io report systems
+  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
+set_source_files_properties(
+  command_line.cc PROPERTIES COMPILE_DEFINITIONS "FARSTEP_VERSION=\"${PROJECT_VERSION}\"")

@@ -1,0 +1,20 @@
+#include "farstep/jobs.h"
+#include "jobs/commands.h"
+#include "jobs/outputs.h"
+
+namespace farstep::internal {
+
+Status RunEvaluate(const Invocation& call, Console& console) {
+  const Options options = ParseOptions(Command::kEvaluate, call.arguments);
+  std::vector<NamedModel> models;
+  models.reserve(call.models.size());
+  for (const std::string& path : call.models) models.emplace_back(path, Model::Load(path));
+  if (!options.out.empty()) CheckOutputFile(options.out, call);
+  const Dataset data = LoadMatching(options.data, CommonSchema(models), options.load);
+  const Comparison comparison = Compare(models, data, options.ForEvaluate());
+  if (!options.out.empty()) WriteOutputFile(options.out, ComparisonJson(comparison));
+  console.Result(options.json ? ComparisonJson(comparison) : ComparisonText(comparison));
+  return Status::kDone;
+}
+
+}  // namespace farstep::internal

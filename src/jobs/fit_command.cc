@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "farstep/jobs.h"
+#include "jobs/commands.h"
+#include "jobs/spelling.h"
+#include "report/text.h"
+
+namespace farstep::internal {
+namespace {
+
+// Loads the training logs, and puts the starting model and the test logs into `options.fit`.
+Dataset LoadInputs(Options& options) {
+  if (!options.init.empty()) options.fit.init = Model::Load(options.init);
+  Dataset data = options.fit.init
+                     ? LoadMatching(options.data, options.fit.init->schema(), options.load)
+                     : Load(options.data, options.load);
+  if (!options.test.empty()) {
+    options.fit.test = LoadMatching(options.test, data.schema, options.load);
+  }
+  return data;
+}
+
+std::string Describe(const Dataset& data) {
+  std::size_t rows = 0;
+  for (const Episode& episode : data.episodes) rows += episode.rows;
+  const Schema& schema = data.schema;
+  return fmt::format("Fitting {} in {}. States: {}. Actions: {}.", Count(rows, "row"),
+                     Count(data.episodes.size(), "episode"), ShortList(schema.state),
+                     schema.action.empty() ? "none" : ShortList(schema.action));
+}
+
+FitResult FitWithProgress(const Dataset& data, Options& options, Console& console) {
+  ProgressText text(console.Columns());
+  bool stopping = false;
+  options.fit.progress = [&](const Progress& progress) {
+    if (InterruptGuard::Interrupted() && !std::exchange(stopping, true)) {
+      console.Show(text.Finish());
+      console.Say("Stopping with the best model so far. Press Ctrl-C again to abort.");
+    }
+    if (!options.quiet && !stopping) console.Show(text.Update(progress));
+    return !stopping;
+  };
+  try {
+    FitResult result = Fit(data, options.fit);
+    console.Show(text.Finish());
+    return result;
+  } catch (...) {
+    console.Show(text.Finish());
+    // What the loader chose or dropped often explains the failure.
+    console.Show(Printable(NoteLines(data.notes)));
+    throw;
+  }
+}
+
+}  // namespace
+
+Status RunFit(const Invocation& call, Console& console) {
+  Options options = ParseOptions(Command::kFit, call.arguments);
+  const std::filesystem::path folder = options.out;
+  CheckFitFolder(folder);
+  const Dataset data = LoadInputs(options);
+  if (!options.quiet) console.Say(Describe(data));
+
+  const InterruptGuard guard;
+  FitResult result = FitWithProgress(data, options, console);
+  AddLoaderNotes(data, options.fit, result);
+  const std::string command = FitCommandLine(call.arguments);
+  SaveFit(result, folder, command);
+  if (!options.quiet) {
+    console.Say(fmt::format("Fitted in {}. The model is {}, and the report {}.\n",
+                            Duration(result.seconds), (folder / "model.farstep").string(),
+                            (folder / "report.html").string()));
+  }
+  console.Result(options.json ? SummaryJson(result, command) : Verdict(result));
+  return result.stop_reason == StopReason::kInterrupted ? Status::kInterrupted : Status::kDone;
+}
+
+}  // namespace farstep::internal
+
+namespace farstep {
+
+void AddLoaderNotes(const Dataset& data, const FitOptions& options, FitResult& result) {
+  std::vector<std::string> notes = data.notes;
+  if (options.test) internal::AddMissing(options.test->notes, notes);
+  internal::AddMissing(result.notes, notes);
+  result.notes = std::move(notes);
+}
+
+}  // namespace farstep

@@ -1,0 +1,263 @@
+#include "farstep/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "jobs/spelling.h"
+#include "jobs/values.h"
+
+namespace farstep {
+namespace {
+
+using enum Option::Form;
+using internal::Assign;
+using internal::Choices;
+using Setter = decltype(Option::set);
+using Table = std::vector<Option>;
+
+template <class Owner, class Field>
+Setter Set(Field Owner::* field) {
+  return [field](Options& options, const Values& values) {
+    if constexpr (std::is_same_v<Owner, LoadOptions>) {
+      Assign(values, options.load.*field);
+    } else if constexpr (std::is_same_v<Owner, FitOptions>) {
+      Assign(values, options.fit.*field);
+    } else {
+      Assign(values, options.*field);
+    }
+  };
+}
+
+void SetHorizon(Options& options, const Values& values) {
+  try {
+    Assign(values == Values{"all"} ? Values{std::to_string(kAllSteps)} : values,
+           options.fit.horizon);
+  } catch (const std::invalid_argument&) {
+    options.fit.horizon = 0;
+  }
+  if (options.fit.horizon == 0) throw std::invalid_argument("a number of steps from 1, or all");
+}
+
+void SetTest(Options& options, const Values& values) {
+  options.fit.hold_out_test = values != Values{"none"};
+  if (options.fit.hold_out_test) options.test = values;
+}
+
+void SetSamples(Options& options, const Values& values) {
+  Assign(values, options.samples);
+  if (options.samples == 0) throw std::invalid_argument("1 or more");
+}
+
+Table Roles() {
+  return {
+      {"state", "COLUMNS", kList, Set(&LoadOptions::state),
+       "What to predict: names, array names or globs (default: obvious names)"},
+      {"action", "COLUMNS", kList, Set(&LoadOptions::action),
+       "The inputs; the action on row t acts between rows t and t + 1"},
+      {"output", "COLUMNS", kList, Set(&LoadOptions::output),
+       "Predicted and scored but never fed back, such as a reward"},
+      {"angle", "COLUMN[:deg]", kList, Set(&LoadOptions::angle), "States that wrap around"},
+      {"quaternion", "W,X,Y,Z", kList, Set(&LoadOptions::quaternion),
+       "Four states that form a rotation; repeat it for each"},
+  };
+}
+
+Table Rows() {
+  return {
+      {"time", "COLUMN[:UNIT]", kOne, Set(&LoadOptions::time),
+       "The time of each row, or none (default: an obvious name)"},
+      {"episode", "COLUMN", kOne, Set(&LoadOptions::episode),
+       "Tells episodes in one file apart, or none (default: an obvious name)"},
+      {"step", "SECONDS", kOne, Set(&LoadOptions::step),
+       "Time between rows; logs with a time column are resampled to it"},
+  };
+}
+
+Table Goal() {
+  return {
+      {"horizon", "N|all", kOne, SetHorizon,
+       "How many steps ahead matter; all is a free run (default: up to 50)"},
+      {"history", "N", kOne, Set(&FitOptions::history),
+       "The most past rows that the model may use (default: up to 20; 0 with --model)"},
+      {"test", "DATA...|none", kPaths, SetTest,
+       "Logs for the final score (default: part of the data is set aside)"},
+      {"tolerance", "COLUMN=ERROR", kList, Set(&FitOptions::tolerance),
+       "Acceptable error in the column's units, for the trusted horizon"},
+      {"effort", Choices<Effort>(), kOne, Set(&FitOptions::effort),
+       "How long to search (default: normal)"},
+      {"time_limit", "SECONDS", kOne, Set(&FitOptions::time_limit),
+       "Stop then, and keep the best model so far"},
+      {"precision", Choices<Precision>(), kOne, Set(&FitOptions::precision),
+       "Of the products in training (default: float32)"},
+      {"init", "MODEL", kOne, Set(&Options::init),
+       "Continue from a saved model, with its columns, instead of searching"},
+      {"derivative", "X=VX", kList, Set(&FitOptions::derivative), "X is the integral of VX"},
+      {"invariant", "COLUMNS", kList, Set(&FitOptions::invariant),
+       "States whose value does not affect the motion, such as a world position"},
+  };
+}
+
+Table Recipe() {
+  return {
+      {"model", Choices<ModelKind>(), kOne, Set(&FitOptions::model),
+       "Deterministic or Probabilistic, single or Ensemble; -S predicts the state and not its "
+       "change. The rest of this group needs it"},
+      {"hidden", "WIDTHS", kList, Set(&FitOptions::hidden), "Layer widths (default: 256,256)"},
+      {"activation", Choices<Activation>(), kOne, Set(&FitOptions::activation),
+       "Of the hidden layers (default: relu)"},
+      {"members", "N", kOne, Set(&FitOptions::members), "Size of an ensemble (default: 5)"},
+      {"hidden_state", "N", kOne, Set(&FitOptions::hidden_state),
+       "Number of states that are not logged (default: 0)"},
+      {"scaling", "", kSwitch, Set(&FitOptions::scaling),
+       "Scale states, actions and targets (default: on)"},
+      {"optimizer", Choices<Optimizer>(), kOne, Set(&FitOptions::optimizer),
+       "How weights are updated (default: adam)"},
+      {"epochs", "N", kOne, Set(&FitOptions::epochs), "Passes over the data (default: 20)"},
+      {"batch_size", "N", kOne, Set(&FitOptions::batch_size),
+       "Windows in an update (default: 32, or 64 for P and PE)"},
+      {"learning_rate", "RATE", kOne, Set(&FitOptions::learning_rate),
+       "Size of an update (default: 3e-4, or 2.5e-5 for P and PE)"},
+      {"weight_decay", "RATE", kOne, Set(&FitOptions::weight_decay),
+       "Shrinks the weights (default: 0)"},
+      {"loss_horizon", "N", kOne, Set(&FitOptions::loss_horizon),
+       "Steps unrolled in the loss (default: 1)"},
+      {"weights", Choices<Weights>(), kOne, Set(&FitOptions::weights),
+       "Of the steps in the loss (default: uniform, or decay with --beta)"},
+      {"beta", "BETA", kOne, Set(&FitOptions::beta), "Step j weighs BETA^j (default: 0.9)"},
+  };
+}
+
+Option PropagationOption() {
+  return {"propagation", Choices<Propagation>(), kOne, Set(&Options::propagation),
+          "The mean (default), or a sample that changes member at every step or stays with one"};
+}
+
+Table Prediction() {
+  return {
+      {"start", "ROW", kOne, Set(&Options::start),
+       "The last known row of each episode, from 0 (default: the model's history)"},
+      {"horizon", "N|all", kOne, SetHorizon, "Steps to forecast (default: the model's horizon)"},
+      PropagationOption(),
+      {"samples", "N", kOne, SetSamples, "Draw N forecasts of each episode, by default with tsinf"},
+  };
+}
+
+Table Scoring() {
+  return {
+      {"horizon", "N|all", kOne, SetHorizon, "Steps to score (default: the first model's horizon)"},
+      {"history", "N", kOne, Set(&FitOptions::history),
+       "Rows before each forecast (default: the longest history of the models)"},
+      PropagationOption(),
+  };
+}
+
+Table Running() {
+  return {
+      {"seed", "N", kOne, Set(&FitOptions::seed),
+       "The same seed gives the same result (default: 0)"},
+      {"threads", "N", kOne, Set(&FitOptions::threads), "Threads to use (default: every core)"},
+      {"json", "", kSwitch, Set(&Options::json), "Print the result as JSON"},
+      {"quiet", "", kSwitch, Set(&Options::quiet), "Show no progress"},
+  };
+}
+
+Option Data() {
+  return {"data", "DATA...", kPaths, Set(&Options::data), "Files, folders or globs"};
+}
+
+Option Out(const char* placeholder, const char* help) {
+  return {"out", placeholder, kOne, Set(&Options::out), help};
+}
+
+}  // namespace
+
+std::vector<Option> OptionsOf(Command command) {
+  Table table;
+  const auto add = [&](const char* group, Table options) {
+    for (Option& option : options) table.emplace_back(std::move(option)).group = group;
+  };
+  switch (command) {
+    case Command::kLoad:
+      add("Columns", Roles());
+      add("Columns", Rows());
+      return table;
+    case Command::kFit:
+      add("Files", {Data(), Out("DIR", "Gets model.farstep, report.html and summary.json")});
+      add("Columns", OptionsOf(Command::kLoad));
+      add("What to fit", Goal());
+      add("One model instead of a search", Recipe());
+      break;
+    case Command::kPredict:
+      add("Files", {Data(), Out("FILE", "Gets the CSV (default: standard output)")});
+      add("Forecast", Prediction());
+      add("Columns", Rows());
+      break;
+    case Command::kEvaluate:
+      add("Files", {Data(), Out("FILE", "Gets the scores as JSON")});
+      add("Scores", Scoring());
+      add("Columns", Rows());
+      break;
+    case Command::kDemo:
+      add("Files", {Out("DIR", "Gets the logs and what fit writes (default: farstep-demo)")});
+      break;
+  }
+  add("Running", Running());
+  return table;
+}
+
+Values SplitList(std::string_view text) {
+  Values values(1);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == ',') {
+      values.emplace_back();
+      continue;
+    }
+    if (text.substr(i).starts_with("\\,")) ++i;
+    values.back() += text[i];
+  }
+  std::erase(values, "");
+  return values;
+}
+
+Options ParseOptions(Command command, const Arguments& arguments) {
+  const Table table = OptionsOf(command);
+  Options options;
+  for (const auto& [name, values] : arguments) {
+    const auto option = std::ranges::find(table, name, &Option::name);
+    if (option == table.end()) {
+      const std::string guess = internal::NearestName(name, table);
+      throw std::invalid_argument(fmt::format("There is no option \"{}\".{}", name,
+                                              guess.empty() ? "" : " Did you mean " + guess + "?"));
+    }
+    try {
+      option->set(options, values);
+    } catch (const std::invalid_argument& needed) {
+      throw std::invalid_argument(
+          fmt::format("{} is \"{}\". Give {}.", name, fmt::join(values, ","), needed.what()));
+    }
+  }
+  return options;
+}
+
+PredictOptions Options::ForPredict() const {
+  if (samples && propagation == Propagation::kExpectation) {
+    throw std::invalid_argument(
+        "samples needs a propagation that samples. Give ts1 or tsinf, or leave samples out.");
+  }
+  return {.propagation =
+              propagation.value_or(samples ? Propagation::kTsInfinity : Propagation::kExpectation),
+          .seed = fit.seed,
+          .threads = fit.threads};
+}
+
+EvaluateOptions Options::ForEvaluate() const {
+  return {.horizon = fit.horizon,
+          .history = fit.history,
+          .propagation = propagation.value_or(Propagation::kExpectation),
+          .seed = fit.seed,
+          .threads = fit.threads};
+}
+
+}  // namespace farstep

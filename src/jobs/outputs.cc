@@ -1,0 +1,116 @@
+#include "jobs/outputs.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <stdexcept>
+#include <system_error>
+
+#include "base/files.h"
+#include "farstep/jobs.h"
+#include "io/paths.h"
+
+namespace farstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kFitFiles = {"model.farstep", "report.html", "summary.json"};
+
+std::runtime_error Unwritable(const fs::path& path, const std::string& cause) {
+  return std::runtime_error(
+      fmt::format("Cannot write \"{}\": {}. Choose another place.", path.string(), cause));
+}
+
+// A new folder with a name of its own, removed with its contents.
+class DraftFolder {
+ public:
+  DraftFolder(const fs::path& parent, const fs::path& purpose) {
+    std::string name = (parent / ".farstep-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+      throw Unwritable(purpose, std::generic_category().message(errno));
+    }
+    path_ = name;
+  }
+  DraftFolder(const DraftFolder&) = delete;
+  DraftFolder& operator=(const DraftFolder&) = delete;
+  ~DraftFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+// Tries it, because permissions do not tell the whole story.
+void CheckWritable(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::is_other(file, ignored)) return;
+  if (fs::is_directory(file, ignored) || !file.has_filename()) {
+    throw Unwritable(file, "it is a folder");
+  }
+  fs::path folder = fs::absolute(file).parent_path();
+  while (fs::symlink_status(folder, ignored).type() == fs::file_type::not_found) {
+    folder = folder.parent_path();
+  }
+  const DraftFolder probe(folder, file);
+}
+
+void CreateFolder(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw Unwritable(folder, error.message());
+}
+
+}  // namespace
+
+void CheckFitFolder(const fs::path& folder) {
+  for (const char* name : kFitFiles) CheckWritable(folder / name);
+}
+
+void SaveFit(const FitResult& result, const fs::path& folder, const std::string& command) {
+  CheckFitFolder(folder);
+  const std::array contents = {result.model.ToBytes(), ReportHtml(result, command),
+                               SummaryJson(result, command)};
+  CreateFolder(folder);
+  const DraftFolder draft(folder, folder);
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    internal::WriteFileAtomically(draft.path() / kFitFiles[i], contents[i]);
+  }
+  for (const char* name : kFitFiles) {
+    std::error_code ignored;
+    if (const auto old = fs::status(folder / name, ignored); fs::is_regular_file(old)) {
+      fs::permissions(draft.path() / name, old.permissions(), ignored);
+    }
+    fs::rename(draft.path() / name, folder / name);
+  }
+}
+
+void internal::CheckOutputFile(const fs::path& file, const Invocation& call) {
+  CheckWritable(file);
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return;
+  Values inputs = call.arguments.at("data");
+  for (const auto& source : OpenPaths(inputs)) inputs.push_back(source->header().file);
+  inputs.insert(inputs.end(), call.models.begin(), call.models.end());
+  inputs.push_back(call.config);
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(file, input, ignored)) {
+      throw std::invalid_argument(fmt::format(
+          "--out would overwrite \"{}\", which is an input. Choose another file.", file.string()));
+    }
+  }
+}
+
+void internal::WriteOutputFile(const fs::path& file, const std::string& bytes) {
+  CreateFolder(file.parent_path());
+  WriteFileAtomically(file, bytes);
+}
+
+}  // namespace farstep
