@@ -1,0 +1,50 @@
+"""Scoring models on other logs."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from farstep import _core
+from farstep._data import Source, dataset, refuse_reloading
+from farstep._model import Model
+from farstep._options import OptionValue, Path, documented, parse
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """Scores of models, and of hold-last, on the same windows."""
+
+    table: str
+    """What `farstep evaluate` prints."""
+    summary: dict[str, Any]
+    """What `farstep evaluate --json` prints."""
+
+    def __repr__(self) -> str:
+        return self.table
+
+
+def core_model(model: Model | Path) -> _core.Model:
+    return (model if isinstance(model, Model) else Model.load(model))._core
+
+
+@documented(_core.Command.EVALUATE)
+def evaluate(
+    models: Model | Path | Sequence[Model | Path] | Mapping[str, Model | Path],
+    data: Source,
+    **options: OptionValue,
+) -> Evaluation:
+    """Scores models or model files on `data`, beside hold-last. A mapping gives them names."""
+    parsed = parse(_core.Command.EVALUATE, options)
+    refuse_reloading(data, options)
+    if isinstance(models, Model | str | os.PathLike):
+        models = [models]
+    if not isinstance(models, Mapping):
+        models = {
+            f"model {number}" if isinstance(model, Model) else os.fspath(model): model
+            for number, model in enumerate(models, 1)
+        }
+    named = [(name, core_model(model)) for name, model in models.items()]
+    comparison = _core.compare(named, dataset(data, parsed, _core.common_schema(named)), parsed)
+    return Evaluation(comparison.text(), json.loads(comparison.summary()))
