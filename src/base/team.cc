@@ -1,6 +1,7 @@
 #include "base/team.h"
 
 #include <fmt/core.h>
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -38,13 +39,28 @@ struct FlushDenormals {};
 void Pause() {}
 #endif
 
-std::size_t UsableCores() {
 #ifdef __linux__
+std::size_t UsableCores() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
-#endif
   return std::max(1U, std::thread::hardware_concurrency());
 }
+
+int CurrentCore() { return sched_getcpu(); }
+
+// Keeps a worker off the caller's core. Schedulers that pack threads to save power or virtual
+// processors otherwise leave both on one core for a second or more.
+void Avoid(std::thread& worker, int core) {
+  cpu_set_t cores;
+  if (core < 0 || sched_getaffinity(0, sizeof(cores), &cores) != 0) return;
+  CPU_CLR(core, &cores);
+  if (CPU_COUNT(&cores) > 0) pthread_setaffinity_np(worker.native_handle(), sizeof(cores), &cores);
+}
+#else
+std::size_t UsableCores() { return std::max(1U, std::thread::hardware_concurrency()); }
+int CurrentCore() { return 0; }
+void Avoid(std::thread& /*worker*/, int /*core*/) {}
+#endif
 
 // Spins briefly, as the next loop usually follows within microseconds, and then sleeps.
 void AwaitChange(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
@@ -84,6 +100,14 @@ void Team::Run(std::size_t count, const void* task, Call call) {
   }
   while (threads_.size() + 1 < std::min(size_, count)) {
     threads_.emplace_back(&Team::Work, this, threads_.size() + 1);
+    avoided_core_.reset();
+  }
+  if (const int core = CurrentCore(); core != avoided_core_) {
+    avoided_core_ = core;
+    // With more threads than cores, some have to share the caller's.
+    if (size_ <= UsableCores()) {
+      for (std::thread& thread : threads_) Avoid(thread, core);
+    }
   }
   busy_ = true;
   task_ = task;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -62,6 +63,7 @@ class Team {
   std::vector<std::thread> threads_;
   std::mutex error_mutex_;
   std::exception_ptr error_;
+  std::optional<int> avoided_core_;
   bool busy_ = false;
   const void* task_ = nullptr;
   Call call_ = nullptr;

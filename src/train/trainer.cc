@@ -9,6 +9,8 @@
 namespace farstep::internal {
 namespace {
 
+// With fewer samples in an update, moving the weights between cores costs more than sharing saves.
+constexpr std::size_t kLeastSharedSamples = 128;
 constexpr double kWarmUpShare = 0.03;
 constexpr double kLeastWarmUpUpdates = 20;
 constexpr double kClipMultiple = 2;
@@ -46,7 +48,10 @@ Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector
       random_(random),
       index_(segments, dynamics.form.history + 1, options.loss.horizon),
       sampler_(index_.size(), random.Fork(0)),
-      lanes_(Lanes(options.batch_size, dynamics.form.history + options.loss.horizon, threads)),
+      shared_(options.batch_size * (dynamics.form.history + options.loss.horizon) >=
+              kLeastSharedSamples),
+      lanes_(Lanes(options.batch_size, dynamics.form.history + options.loss.horizon,
+                   shared_ ? threads : 1)),
       weights_(options.loss, ErrorScales(dynamics, segments, options.loss.horizon, options.scaling),
                spreads),
       noise_(dynamics, options.loss.horizon),
@@ -87,7 +92,8 @@ double Trainer::MeasureLoss() {
   return std::inner_product(by_step_.begin(), by_step_.end(), weights_.steps().begin(), 0.0);
 }
 
-void Trainer::Update(Team& team) {
+void Trainer::Update(Team& whole_team) {
+  Team& team = shared_ ? whole_team : alone_;
   const std::size_t history = dynamics_->form.history;
   std::size_t past_rows = history + 1;
   if (history > 0 && updates_ % kShortHistoryPeriod == kShortHistoryPeriod - 1) {

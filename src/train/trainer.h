@@ -44,7 +44,7 @@ class Trainer {
   ~Trainer();
 
   // One update, on the next batch of windows. It allocates nothing under Adam.
-  void Update(Team& team);
+  void Update(Team& whole_team);
 
   // Enters the schedule at `update`, with the rate scaled by `share` from there on.
   void Resume(std::size_t update, double share);
@@ -62,6 +62,8 @@ class Trainer {
   Random random_;
   WindowIndex index_;
   EpochSampler sampler_;
+  bool shared_;
+  Team alone_{1};
   std::size_t lanes_;
   LossWeights weights_;
   NoiseTrainer noise_;
