@@ -131,8 +131,8 @@ ErrorTable TabulateErrors(const std::vector<const Scores*>& columns, const Score
                   Steps(first.horizon, schema.step), scored_on, Count(first.windows, "window"),
                   Count(first.episodes, "log"));
   if (first.channels.size() > most_rows) {
-    table.caption +=
-        fmt::format(", for the worst {} of {} channels", most_rows, first.channels.size());
+    table.caption += fmt::format(", for the worst {} of {} channels against hold-last", most_rows,
+                                 first.channels.size());
   }
   for (const Scores* scores : columns) table.cells.front().push_back(scores->name);
   for (const ChannelScore* row : WorstChannels(first, hold_last, most_rows)) {

@@ -9,6 +9,7 @@ const BAND = "rgba(23, 102, 201, 0.22)";
 const OUTER_BAND = "rgba(23, 102, 201, 0.09)";
 const BASELINES = ["#8895a7", "#e08a1e", "#2a9d78", "#a05cc0", "#d1495b"];
 const PANELS_PER_PAGE = 15;
+const FEWEST_WINDOWS_FOR_COVERAGE = 10;
 
 const contenders = [
   { scores: data.scores, name: "this model", color: MODEL, width: 2.5 },
@@ -165,7 +166,7 @@ function showCurves() {
   fill("legend", legendKeys([...contenders,
     { name: "to the 65th percentile", color: BAND, band: true },
     { name: "to the 95th", color: OUTER_BAND, band: true }]));
-  const logarithmic = { type: "log", exponentformat: "power", minexponent: 3 };
+  const logarithmic = { type: "log", exponentformat: "power", minexponent: 3, minorloglabels: "none" };
   const lowest = Math.min(0, ...scores.r2.filter(Number.isFinite));
   const r2Axis = contenders.some((one) => one.scores.r2.some((value) => value < lowest - 0.5))
     ? { range: [lowest - 0.5, 1.05] } : {};
@@ -178,7 +179,7 @@ function showCurves() {
       percentileTraces((one) => one.one_step_error.rows, (one) => one.one_step_error), logarithmic,
       "row in the episode"),
   ];
-  if (scores.coverage.length > 0) {
+  if (scores.coverage.length > 0 && scores.windows >= FEWEST_WINDOWS_FOR_COVERAGE) {
     panels.push(panel("Coverage of the bands", "Share of logged values inside the 90% bands.",
       [level(scores.steps, 0.9, "aim"), line(scores.steps, scores.coverage, contenders[0])],
       { range: [0, 1.02], tickformat: ".0%" }));
@@ -192,7 +193,9 @@ function showChannels() {
     const curve = (one) => named(one.scores.channels, name)?.rmse ?? [];
     const traces = compare((one) => line(one.scores.channel_steps, curve(one), one));
     const trust = named(data.trust?.channels, name);
-    if (trust) traces.unshift(level(data.scores.channel_steps, trust.tolerance, "tolerance"));
+    if (trust && traces.some(({ y }) => y.some((value) => value > trust.tolerance / 2))) {
+      traces.unshift(level(data.scores.channel_steps, trust.tolerance, "tolerance"));
+    }
     const top = ceiling(contenders.map(curve));
     return panel(name, "", traces, top ? { range: [0, top] } : { rangemode: "tozero" });
   };
@@ -209,6 +212,24 @@ function showChannels() {
   ])]);
 }
 
+// Adds whole turns to an angle, so that it crosses its wrap without a jump.
+function unwrapped(state) {
+  const angle = data.model.columns.angles.find(({ name }) => name === state.name);
+  if (!angle) return state;
+  const turn = angle.degrees ? 360 : 2 * Math.PI;
+  const near = (value, other) =>
+    value === null ? null : value - turn * Math.round((value - (other ?? value)) / turn);
+  const follow = (values) => {
+    let last = state.truth[0];
+    return values.map((value) => (last = near(value, last)));
+  };
+  const forecast = follow(state.forecast);
+  const shift = (edge) =>
+    edge.map((value, i) => (value === null ? null : value + forecast[i] - state.forecast[i]));
+  return { name: `${state.name} (unwrapped)`, truth: follow(state.truth), forecast,
+    low: shift(state.low), high: shift(state.high) };
+}
+
 function showWindow(id, { episode, start, thinned, steps, states }) {
   if (steps.length === 0) return fill(id, []);
   const truth = { name: "logged", color: TRUTH, width: 1.2 };
@@ -219,7 +240,7 @@ function showWindow(id, { episode, start, thinned, steps, states }) {
     element("p", "hint", `Episode ${episode}, from row ${start}.` +
       (thinned ? ` Only ${steps.length} of its steps are drawn.` : "")),
     element("div", "legend", ...legendKeys(keys)),
-    ...pagedPanels(states, (state) => panel(state.name, "", [
+    ...pagedPanels(thinned ? states : states.map(unwrapped), (state) => panel(state.name, "", [
       band(steps, state.low, state.high, BAND),
       line(steps, state.truth, truth),
       line(steps, state.forecast, forecast),
@@ -253,7 +274,7 @@ function showData() {
     ["step", step ? [`${figure(step)} s`] : []],
     ["history", [count(history, "past row")]],
   ].filter(([, names]) => names.length > 0);
-  fill("columns", [table([["the model's", ""], ...roles.map(([role, names]) => [role, shortList(names, 60)])],
+  fill("columns", [table([["model", ""], ...roles.map(([role, names]) => [role, shortList(names, 60)])],
     { textColumns: [1] })]);
   fill("split", [table([["split", "rows", "logs", "which"], ...data.split.map((part) =>
     [part.role, whole(part.rows), whole(part.episodes.length), shortList(part.episodes, 30)])],
@@ -266,6 +287,6 @@ showVerdict();
 showCurves();
 showChannels();
 showWindow("median-window", data.median_window);
-showWindow("worst-window", data.worst_window);
+showWindow("worst-window", data.scores.windows > 1 ? data.worst_window : { steps: [] });
 showSearch();
 showData();
