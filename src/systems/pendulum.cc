@@ -14,7 +14,8 @@ constexpr double kAngleNoise = 0.02;
 constexpr double kRateNoise = 0.1;
 
 PendulumState Slope(PendulumState state, double torque) {
-  return {state.rate, -9.81 * std::sin(state.angle) - 0.5 * state.rate + 8 * torque};
+  const double drag = (0.3 + 0.1 * std::abs(state.rate)) * state.rate;
+  return {state.rate, -9.81 * std::sin(state.angle) - drag + 7 * std::tanh(3 * torque)};
 }
 
 PendulumState Move(PendulumState state, PendulumState slope, double seconds) {

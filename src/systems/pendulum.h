@@ -16,7 +16,9 @@ struct PendulumState {
   double rate = 0;
 };
 
-// One Runge-Kutta step of angle'' = -9.81 sin(angle) - 0.5 angle' + 8 torque.
+// One Runge-Kutta step, with air drag and a motor that saturates:
+//
+//   rate' = -9.81 sin(angle) - (0.3 + 0.1 |rate|) rate + 7 tanh(3 torque)
 PendulumState StepPendulum(PendulumState state, double torque);
 
 // Logs through noisy sensors, under smooth random torques in [-1, 1] that now and then swing the
