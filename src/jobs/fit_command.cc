@@ -17,6 +17,9 @@ Dataset LoadInputs(Options& options) {
   Dataset data = options.fit.init
                      ? LoadMatching(options.data, options.fit.init->schema(), options.load)
                      : Load(options.data, options.load);
+  if (options.fit.init && !(options.load.state.empty() && options.load.action.empty())) {
+    data.notes.emplace_back("The columns are those of the --init model, whatever the flags say.");
+  }
   if (!options.test.empty()) {
     options.fit.test = LoadMatching(options.test, data.schema, options.load);
   }
