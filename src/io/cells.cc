@@ -23,8 +23,11 @@ std::optional<double> ParsePlain(std::string_view text) {
 std::optional<double> ParseUnusual(std::string_view cell, bool decimal_comma) {
   constexpr std::string_view kTypographicMinus = "\u2212";
   std::string text = Lowercase(Trimmed(cell));
-  if (text.empty() || IsOneOf(text, "na n/a #n/a <na> null none nat")) return kBlank;
-  if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+  if (text.empty()) return kBlank;
+  if (!IsDigit(text.back())) {
+    if (IsOneOf(text, "na n/a #n/a <na> null none nat")) return kBlank;
+    if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+  }
   if (text.starts_with(kTypographicMinus)) text.erase(1, kTypographicMinus.size() - 1)[0] = '-';
   if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
   const std::size_t comma = text.find(',');
@@ -144,6 +147,10 @@ void RefuseCell(const std::string& place, std::string_view column, std::string_v
     cause =
         "may have a decimal mark or a thousands mark. Save the file with decimal points and no "
         "thousands marks";
+  } else if (!is_time && std::ranges::any_of(cell, IsDigit) &&
+             cell.find_first_not_of("0123456789-+.,' \u00a0\u202f") == std::string_view::npos) {
+    cause =
+        "is not a plain number. Save numbers without thousands marks, and with the sign in front";
   } else if (is_time) {
     cause =
         "is not a number, nor a date that can be read one way only. Write times as numbers or "

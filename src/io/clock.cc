@@ -22,6 +22,11 @@ std::optional<double> UnitOfEpoch(double time, double interval) {
   return std::nullopt;
 }
 
+// The years 2000 to 2099, in days since 1900 and since the year 0.
+bool MayBeSerialDate(double time) {
+  return (time >= 36526 && time < 73051) || (time >= 730486 && time < 767011);
+}
+
 std::string_view NameOfUnit(double unit) {
   if (unit > 0.5) return "seconds";
   if (unit > 0.5e-3) return "milliseconds";
@@ -45,6 +50,7 @@ std::optional<double> TimeUnitNamed(std::string_view word) {
   if (IsOneOf(lower, "ns nsec nanos nanoseconds")) return 1e-9;
   if (IsOneOf(lower, "min minutes")) return 60;
   if (IsOneOf(lower, "h hours")) return 3600;
+  if (IsOneOf(lower, "day days")) return 86400;
   return std::nullopt;
 }
 
@@ -62,9 +68,15 @@ double FindTimeUnit(const Table& table, std::span<const Segment> segments,
     if (const std::optional<double> unit = TimeUnitNamed(words.back())) return *unit;
   }
   const double interval = TypicalInterval(table, segments, table.rows.width() - 1);
-  if (interval < 1) return 1;
   double time = 0;
   for (std::size_t row = 0; row < table.rows.size(); ++row) time = std::fmax(time, table.Time(row));
+  if (interval > 0 && interval < 9e-4 && MayBeSerialDate(time)) {
+    Refuse(
+        "\"{0}\": the time column {1} may count days, as spreadsheets and MATLAB do. Give --time "
+        "'{2}:days' or '{2}:s'.",
+        table.file, Quoted(column), column);
+  }
+  if (interval < 1) return 1;
   std::optional<double> unit = UnitOfEpoch(time, interval);
   // PX4 counts microseconds from its start.
   if (column == "timestamp" && time < 1e11 && interval >= 200 && interval < 1e6) unit = 1e-6;

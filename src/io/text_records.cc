@@ -57,13 +57,14 @@ RecordReader::~RecordReader() = default;
 const std::vector<Record>& RecordReader::Next(std::size_t bytes) {
   records_.clear();
   while (records_.empty() && !at_end_) {
-    if (filled_ - used_ > kLongestLineBytes) {
+    const std::size_t unfinished = filled_ - used_;
+    if (unfinished > kLongestLineBytes) {
       Refuse(
           "{}, line {} is longer than the limit of 16 MiB. Check that the file is a table of "
           "text and that its quotes are closed.",
           path_, line_);
     }
-    Fill(std::max(bytes, filled_ - used_));
+    Fill(std::max(bytes, std::min(unfinished, kLongestLineBytes - unfinished)));
     Split();
   }
   return records_;
@@ -85,7 +86,7 @@ void RecordReader::Fill(std::size_t bytes) {
   if (expanded_ == 0) {
     const std::string_view start(buffer_.data(), filled_);
     if (start.starts_with("\xEF\xBB\xBF")) used_ = 3;
-    if (start.substr(0, 64).find('\0') != kNowhere) {
+    if (std::ranges::count(start.substr(0, 64), '\0') > 1) {
       Refuse(
           "\"{}\" is not UTF-8 text: it is UTF-16 or a binary file. Save it as CSV in UTF-8, or "
           "give it its own ending (.npy, .npz, .mat, .h5).",
