@@ -82,6 +82,11 @@ void NetworkOptimizer::Apply(double rate, double decay, float scale, Team& team)
       MakeAdamStep(std::max<std::size_t>(updates_ - 1, 1), rate, decay, kSoapBeta1, kSoapBeta2);
   team.For(soap_.size(), [&](std::size_t k, std::size_t /*worker*/) {
     const Layer& layer = network_->layers()[k];
+    // Decay pulls towards a linear model: on the linear path it would bias the poles.
+    const std::size_t first = k + 1 == soap_.size() ? (layer.bias_row + 1) * layer.stride : 0;
+    for (std::size_t i = first; i < layer.size() && decay > 0; ++i) {
+      network_->weights()[layer.offset + i] *= step.keep;
+    }
     soap_[k].Apply(step, updates_, &gradient_[layer.offset], &network_->weights()[layer.offset]);
     network_->Pair(layer, 0, layer.inputs);
   });

@@ -100,9 +100,6 @@ void Soap::Apply(const AdamStep& step, std::size_t update, const float* gradient
     change_only.keep = 0;
     ApplyAdam(change_only, rotated_.data(), rotated_.size(), mean_.data(), square_.data(),
               change_.data());
-    if (step.keep != 1) {
-      for (std::size_t i = 0; i < mean_.size(); ++i) weights[i] *= step.keep;
-    }
     Rotate(change_.data(), weights, /*back=*/true, /*accumulate=*/true);
   }
 

@@ -15,7 +15,7 @@ class Soap {
  public:
   explicit Soap(const Layer& layer);
 
-  // `gradient` and `weights` are [inputs][stride]. `update` counts from 1.
+  // `gradient` and `weights` are [inputs][stride]. `update` counts from 1. There is no decay.
   void Apply(const AdamStep& step, std::size_t update, const float* gradient, float* weights);
 
  private:

@@ -32,7 +32,7 @@ class Runner {
 
   // Returns whether there is more to do.
   bool TrainHalf(Team& team, Monitor& monitor) {
-    if (checkpoint_ == 0) Keep(run_.member && run_.keep_best ? Validate(team) : run_.error);
+    if (checkpoint_ == 0) Keep(run_.keep_best ? Validate(team) : run_.error);
     const std::size_t total = run_.recipe.training.updates;
     for (std::size_t k = 0; k < kCheckpoints / 2 && !monitor.stopped(); ++k) {
       if (!trainer_) StartTrainer();

@@ -119,7 +119,7 @@ std::vector<Integral> FindIntegrals(const Corpus& corpus,
   const std::vector<Integral> pairs = GivenPairs(corpus, given);
   if (pairs.empty() && !discover) return {};
   std::vector<SumRegression> regressions;
-  for (const std::size_t steps : {1, 4, 16}) {
+  for (const std::size_t steps : {1, 4, 16, 48}) {
     if (steps < LongestRows(corpus.segments)) regressions.emplace_back(corpus, steps);
   }
   std::vector<Integral> integrals;
