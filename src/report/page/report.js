@@ -120,10 +120,16 @@ function pagedPanels(items, makePanel) {
 // The model is drawn last, on top.
 const compare = (makeLine) => contenders.map(makeLine).reverse();
 
-// A baseline that blows up must not flatten the curves that matter.
-function ceiling(curves) {
-  const top = Math.max(...curves.slice(0, 2).flat().filter(Number.isFinite));
-  return top > 0 && curves.flat().some((value) => value > 2 * top) ? 2 * top : null;
+// A curve that blows up must not flatten the others, so the axis ends at a few times `reference`.
+function limitedAxis(reference, curves) {
+  const known = reference.filter(Number.isFinite);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const [floor, ceiling] = [low - 5 * (high - low), high + 5 * (high - low)];
+  const all = [...known, ...curves.flat().filter(Number.isFinite)];
+  if (!(high > low) || all.every((value) => value >= floor && value <= ceiling)) return {};
+  const least = all.reduce((a, b) => Math.min(a, b));
+  const most = all.reduce((a, b) => Math.max(a, b));
+  return { range: [Math.max(floor, least), Math.min(ceiling, most)] };
 }
 
 function percentileTraces(x, percentiles) {
@@ -167,7 +173,7 @@ function showCurves() {
     { name: "to the 65th percentile", color: BAND, band: true },
     { name: "to the 95th", color: OUTER_BAND, band: true }]));
   const logarithmic = { type: "log", exponentformat: "power", minexponent: 3, minorloglabels: "none" };
-  const lowest = Math.min(0, ...scores.r2.filter(Number.isFinite));
+  const lowest = Math.max(-2, Math.min(0, ...scores.r2.filter(Number.isFinite)));
   const r2Axis = contenders.some((one) => one.scores.r2.some((value) => value < lowest - 0.5))
     ? { range: [lowest - 0.5, 1.05] } : {};
   const panels = [
@@ -196,8 +202,9 @@ function showChannels() {
     if (trust && traces.some(({ y }) => y.some((value) => value > trust.tolerance / 2))) {
       traces.unshift(level(data.scores.channel_steps, trust.tolerance, "tolerance"));
     }
-    const top = ceiling(contenders.map(curve));
-    return panel(name, "", traces, top ? { range: [0, top] } : { rangemode: "tozero" });
+    const sound = contenders.slice(0, 2).filter((one) => one.scores.diverged === 0);
+    return panel(name, "", traces,
+      { rangemode: "tozero", ...limitedAxis([0, ...sound.flatMap(curve)], contenders.map(curve)) });
   };
   fill("channels", [element("div", "legend", ...legendKeys(contenders)),
     ...pagedPanels(data.scores.channels, channelPanel)]);
@@ -244,7 +251,7 @@ function showWindow(id, { episode, start, thinned, steps, states }) {
       band(steps, state.low, state.high, BAND),
       line(steps, state.truth, truth),
       line(steps, state.forecast, forecast),
-    ])),
+    ], data.scores.diverged > 0 ? limitedAxis(state.truth, [state.forecast]) : {})),
   ]);
 }
 
