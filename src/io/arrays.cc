@@ -36,8 +36,7 @@ class ArraySource : public Source {
   [[nodiscard]] const Header& header() const override { return header_; }
 
   [[nodiscard]] Table Read(const Request& request, Notes& notes) const override {
-    std::vector<Wanted> wanted = request.numbers;
-    if (request.time) wanted.push_back({.column = *request.time});
+    const std::vector<Wanted> wanted = request.NumbersAndTime();
     Table table = request.EmptyTable(
         header_.episode.empty() ? header_.file : header_.file + ", " + header_.episode);
     const std::size_t rows = CountRows(wanted, table.file);

@@ -12,6 +12,7 @@
 #include "io/csv_fields.h"
 #include "io/csv_layout.h"
 #include "io/names.h"
+#include "io/plain_rows.h"
 #include "io/size_limits.h"
 #include "io/text_records.h"
 
@@ -32,7 +33,11 @@ struct Parsed {
 class CsvReader {
  public:
   CsvReader(const std::string& path, const CsvLayout& layout, const Request& request, Notes& notes)
-      : layout_(layout), request_(request), notes_(notes), table_(request.EmptyTable(path)) {
+      : layout_(layout),
+        request_(request),
+        notes_(notes),
+        plain_rows_(layout, request),
+        table_(request.EmptyTable(path)) {
     table_.row_noun = "line";
     if (request.time && *request.time < layout.units.size()) {
       table_.time_unit = TimeUnitNamed(Trimmed(layout.units[*request.time], "[]() "));
@@ -43,7 +48,7 @@ class CsvReader {
 
   Table Read() && {
     RecordReader reader(table_.file, std::string(1, layout_.separator));
-    Team team(0);
+    Team team(request_.threads);
     std::error_code ignored;
     const std::size_t block = std::clamp<std::size_t>(
         std::filesystem::file_size(table_.file, ignored), 1 << 16, kBlockBytes);
@@ -140,7 +145,6 @@ class CsvReader {
 
   [[nodiscard]] std::optional<Outcome> Skipped(const Record& record,
                                                std::span<const std::string_view> fields) const {
-    if (record.line < layout_.first_data_line) return Outcome::kComment;
     if (std::ranges::all_of(fields, &std::string_view::empty)) {
       if (!blank_rows_count_ || fields.size() != layout_.columns.size()) return Outcome::kBreak;
     } else if (record.text == layout_.header_text) {
@@ -167,6 +171,11 @@ class CsvReader {
   // With `explain`, a fault is thrown. The tasks leave that to one thread, so the first one wins.
   Outcome Parse(const Record& record, FieldSplitter& splitter, double* cells, std::string& label,
                 bool explain) const {
+    if (record.line < layout_.first_data_line) return Outcome::kComment;
+    if (!StartsLikeComment(record.text) && record.text != layout_.header_text &&
+        plain_rows_.Parse(record.text, cells, label)) {
+      return Outcome::kRow;
+    }
     const std::vector<std::string_view>& fields = splitter.Split(record.text);
     if (const std::optional<Outcome> skipped = Skipped(record, fields)) return *skipped;
     if (!HasRightWidth(fields)) {
@@ -198,6 +207,7 @@ class CsvReader {
   const CsvLayout& layout_;
   const Request& request_;
   Notes& notes_;
+  PlainRowParser plain_rows_;
   Table table_;
   bool blank_rows_count_ = false;  // Nothing else marks the rows that are to be forecast.
   std::vector<Parsed> parsed_;

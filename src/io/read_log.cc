@@ -74,7 +74,8 @@ Request RequestFor(const Topic& topic, const Reading& reading, Notes& notes) {
       .time = FindSpecial(header, "time", SplitTimeOption(reading.options->time).column,
                           schema.time, ObviousTime(header.columns, taken), notes),
       .episode = FindSpecial(header, "episode", reading.options->episode, schema.episode,
-                             ObviousEpisode(header.columns, taken), notes)};
+                             ObviousEpisode(header.columns, taken), notes),
+      .threads = reading.options->threads};
   for (std::size_t i = 0; i < topic.signals.size(); ++i) {
     const bool is_state = topic.signals[i] < schema.state.size();
     const bool is_output = topic.signals[i] >= schema.state.size() + schema.action.size();
@@ -86,8 +87,7 @@ Request RequestFor(const Topic& topic, const Reading& reading, Notes& notes) {
 }
 
 void RefuseBlankColumns(const Table& table, const Header& header, const Request& request) {
-  std::vector<Wanted> wanted = request.numbers;
-  if (request.time) wanted.push_back({.column = *request.time});
+  const std::vector<Wanted> wanted = request.NumbersAndTime();
   if (table.rows.size() == 0) Refuse("\"{}\" has no rows. Leave it out.", table.file);
   for (std::size_t slot = 0; slot < wanted.size() && table.rows.size() > 1; ++slot) {
     std::size_t row = 0;

@@ -23,10 +23,18 @@ struct Request {
   std::vector<Wanted> numbers;
   std::optional<std::size_t> time;
   std::optional<std::size_t> episode;
+  int threads = 0;
+
+  // The columns of the table, in its order.
+  [[nodiscard]] std::vector<Wanted> NumbersAndTime() const {
+    std::vector<Wanted> all = numbers;
+    if (time) all.push_back({.column = *time});
+    return all;
+  }
 
   // A table without rows, of the right shape.
   [[nodiscard]] Table EmptyTable(const std::string& file) const {
-    return {.file = file, .rows = Rows(numbers.size() + (time ? 1 : 0)), .timed = time.has_value()};
+    return {.file = file, .rows = Rows(NumbersAndTime().size()), .timed = time.has_value()};
   }
 };
 
