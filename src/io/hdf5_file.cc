@@ -128,7 +128,7 @@ void AddObject(const std::string& path, hid_t file, const std::string& name,
           ? "is damaged, or too new for this HDF5 library (save it again without libver='latest')"
           : Obstacle(*object);
   if (!obstacle.empty()) {
-    group.header.unreadable.push_back(fmt::format("{} {}", Quoted(short_name), obstacle));
+    group.header.unreadable.push_back({.name = short_name, .reason = std::string(obstacle)});
     return;
   }
   std::array<hsize_t, 2> shape = {1, 1};

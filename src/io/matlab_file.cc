@@ -147,11 +147,11 @@ class Listing {
       }
     } else if (variable.class_type < MAT_C_DOUBLE || variable.class_type > MAT_C_UINT64 ||
                variable.isComplex != 0) {
-      header_.unreadable.push_back(Quoted(name) +
-                                   " is text, complex, sparse, a cell array, a table or another "
-                                   "object (save it as a plain matrix)");
+      header_.unreadable.push_back({.name = name,
+                                    .reason = "is text, complex, sparse, a cell array, a table or "
+                                              "another object (save it as a plain matrix)"});
     } else if (!flat) {
-      header_.unreadable.push_back(fmt::format("{} {}", Quoted(name), kTooManyAxes));
+      header_.unreadable.push_back({.name = name, .reason = std::string(kTooManyAxes)});
     } else if (const std::size_t rows = variable.dims[0], width = variable.dims[1];
                rows > 0 && width > 0) {
       arrays_.push_back(

@@ -81,8 +81,9 @@ void AddSources(const std::string& file, std::vector<Member> members, Sources& s
   Header header{.file = file};
   const auto drop = [&](const auto& unfit, std::string_view reason) {
     std::erase_if(members, [&](const Member& member) {
-      if (unfit(member.header))
-        header.unreadable.push_back(fmt::format("{} {}", Quoted(member.name), reason));
+      if (unfit(member.header)) {
+        header.unreadable.push_back({.name = member.name, .reason = std::string(reason)});
+      }
       return unfit(member.header);
     });
   };

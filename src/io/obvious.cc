@@ -66,7 +66,8 @@ Names FirstFamily(const Names& columns, std::initializer_list<std::string_view> 
     flags += (i > 0 ? "," : "") + arrays[i];
   flags += arrays.size() > 1 ? "' --action '" + arrays.back() + "'" : "'";
   std::string unreadable;
-  for (const std::string& clause : header.unreadable) unreadable += " Not read: " + clause + ".";
+  for (const Unreadable& array : header.unreadable)
+    unreadable += " Not read: " + array.Clause() + ".";
   Refuse(
       "\"{}\" does not say which columns are the state and the action. Its columns are: {}.{} Name "
       "them, for example: {}",

@@ -24,6 +24,7 @@ struct FlagNames {
   std::string timed_out;
   std::string done;  // Either of the two.
   std::string first;
+  bool operator==(const FlagNames&) const = default;
 };
 FlagNames ObviousFlags(const std::vector<std::string>& columns);
 

@@ -66,6 +66,27 @@ Markers RequestMarkers(const Header& header, const Reading& reading, Request& re
   return markers;
 }
 
+// Passing over an array that marks episodes or time would join rows that do not belong together.
+void ReportUnreadable(const Header& header, const LoadOptions& options, Notes& notes) {
+  Names names;
+  for (const Unreadable& array : header.unreadable) {
+    const Names alone = {array.name};
+    const bool marks = !ObviousEpisode(alone, {}).empty() || ObviousFlags(alone) != FlagNames{};
+    if (marks && options.episode.empty() && header.episode.empty()) {
+      Refuse("\"{}\": {}. To read the file without it, give --episode none.", header.file,
+             array.Clause());
+    }
+    if (!ObviousTime(alone, {}).empty() && options.time.empty()) {
+      Refuse("\"{}\": {}. To read the file without it, give --time none.", header.file,
+             array.Clause());
+    }
+    names.push_back(array.name);
+  }
+  if (!names.empty())
+    notes.Add(
+        fmt::format("These arrays could not be read, and were passed over: {}.", Listed(names, 8)));
+}
+
 Request RequestFor(const Topic& topic, const Reading& reading, Notes& notes) {
   const Schema& schema = *reading.schema;
   const Header& header = topic.source->header();
@@ -115,6 +136,7 @@ ReadLog ReadTopics(const Log& log, const Reading& reading, Notes& notes) {
   double origin = 0;
   for (const Topic& topic : log) {
     const Header& header = topic.source->header();
+    ReportUnreadable(header, *reading.options, notes);
     Request request = RequestFor(topic, reading, notes);
     if (log.size() > 1 && !request.time) {
       Refuse(

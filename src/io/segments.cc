@@ -46,7 +46,7 @@ void GatherInterleaved(Table& table, Notes& notes) {
               [&] { return table.file; });
 }
 
-bool IsSet(const double* row, std::optional<std::size_t> flag) { return flag && row[*flag] > 0; }
+bool IsSet(const double* row, std::optional<std::size_t> flag) { return flag && row[*flag] == 1; }
 
 Ending EndingAt(const double* row, const Markers& markers) {
   if (IsSet(row, markers.terminated)) return Ending::kTerminated;
@@ -77,7 +77,7 @@ std::vector<Segment> FlaggedSegments(const Table& table, const Markers& markers,
   if (segments.size() == 1) {
     segments[0].label.clear();
   } else {
-    notes.Count("Episodes were told apart by the log's end flags or next states",
+    notes.Count("Episodes were told apart by flags or next states, which --episode none turns off",
                 [&] { return table.file; });
   }
   return segments;

@@ -199,8 +199,8 @@ std::optional<std::size_t> FindColumn(const Header& header, const std::string& n
 }
 
 void RefuseMissing(const Header& header, const std::string& name) {
-  for (const std::string& clause : header.unreadable) {
-    if (clause.starts_with(Quoted(ArrayOf(name)))) Refuse("\"{}\": {}.", header.file, clause);
+  for (const Unreadable& array : header.unreadable) {
+    if (array.name == ArrayOf(name)) Refuse("\"{}\": {}.", header.file, array.Clause());
   }
   Refuse(
       "\"{}\" has no column that matches {}. Its columns are: {}. Correct the name, or leave this "

@@ -38,12 +38,19 @@ struct Request {
   }
 };
 
+struct Unreadable {
+  std::string name;
+  std::string reason;  // Follows the name in a sentence, and gives the remedy.
+
+  [[nodiscard]] std::string Clause() const { return Quoted(name) + ' ' + reason; }
+};
+
 struct Header {
   std::string file;
   std::string episode;  // Set where the format itself marks this source as one episode.
   std::vector<std::string> columns;
-  std::vector<std::string> unreadable;  // A clause for each array left out, with the remedy.
-  std::optional<double> step;           // Seconds between rows, where the file states it.
+  std::vector<Unreadable> unreadable;
+  std::optional<double> step;  // Seconds between rows, where the file states it.
 };
 
 // A source holds no open file, so there may be any number of them.

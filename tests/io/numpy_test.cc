@@ -99,6 +99,14 @@ TEST_F(NumpyTest, AFirstAxisOfEpisodesIsUnstacked) {
   EXPECT_TRUE(Same(data.episodes[1].actions, {3, 4, kNan}));
 }
 
+TEST_F(NumpyTest, UnreadableEpisodeLabelsAreNotPassedOver) {
+  const std::string path = WriteNpz(
+      {{"x", Npy<int>("<i4", "2,", {1, 2})}, {"episode", Npy<int>("<U1", "2,", {'a', 'b'})}});
+  EXPECT_TRUE(
+      Refuses([&] { return Load({path}, {}); }, {"\"episode\" holds text", "--episode none"}));
+  EXPECT_TRUE(HasNote(Load({path}, {.episode = "none"}), {"passed over: episode"}));
+}
+
 TEST_F(NumpyTest, DamageIsCaught) {
   const std::string array = Npy<char>("|i1", "4,", {'d', 'a', 't', 'a'});
   std::string bytes = internal::ReadFile(WriteNpz({{"x", array}}, ZIP_CM_STORE));
