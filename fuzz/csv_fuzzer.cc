@@ -1,0 +1,6 @@
+#include "harness.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  farstep::LoadAsFile({data, size}, "log.csv");
+  return 0;
+}
