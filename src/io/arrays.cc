@@ -24,9 +24,10 @@ class ArraySource : public Source {
         ReadStep(array);
       } else if (array.width > kWidestArray) {
         header_.unreadable.push_back(
-            fmt::format("{} has {} columns, and the limit for an array is {} (save it with time "
-                        "along its first axis)",
-                        Quoted(array.name), array.width, kWidestArray));
+            {.name = array.name,
+             .reason = fmt::format("has {} columns, and the limit for an array is {} (save it with "
+                                   "time along its first axis)",
+                                   array.width, kWidestArray)});
       } else {
         AddColumns(array);
       }

@@ -104,6 +104,7 @@ double PutOnOneClock(ReadLog& log, const Reading& reading, CommonStep& common, N
   if (joins || off_step || (!reading.known_rows && IsSparse(log.parts[0]))) {
     if (joins) {
       std::vector<std::string> files;
+      files.reserve(log.parts.size());
       for (const Part& part : log.parts)
         files.push_back(std::filesystem::path(part.table.file).filename());
       notes.Count("Files were joined on time", [&] { return Listed(files); });

@@ -59,14 +59,14 @@ void Convert(const matvar_t& matrix, std::vector<double>& numbers) {
 }
 
 void ConvertAny(const matvar_t& matrix, std::vector<double>& numbers) {
-  static const std::map<matio_types, decltype(&Convert<double>)> kConverters = {
+  static const std::map<matio_types, decltype(&Convert<double>)> converters = {
       {MAT_T_DOUBLE, Convert<double>},      {MAT_T_SINGLE, Convert<float>},
       {MAT_T_INT8, Convert<std::int8_t>},   {MAT_T_UINT8, Convert<std::uint8_t>},
       {MAT_T_INT16, Convert<std::int16_t>}, {MAT_T_UINT16, Convert<std::uint16_t>},
       {MAT_T_INT32, Convert<std::int32_t>}, {MAT_T_UINT32, Convert<std::uint32_t>},
       {MAT_T_INT64, Convert<std::int64_t>}, {MAT_T_UINT64, Convert<std::uint64_t>}};
-  const auto converter = kConverters.find(matrix.data_type);
-  if (converter != kConverters.end() && matrix.data != nullptr) converter->second(matrix, numbers);
+  const auto converter = converters.find(matrix.data_type);
+  if (converter != converters.end() && matrix.data != nullptr) converter->second(matrix, numbers);
 }
 
 std::span<const double> ReadNumbers(const std::string& path, const Route& route, std::size_t rows,

@@ -124,9 +124,10 @@ ByteReader OpenZipMember(const std::string& path, const std::shared_ptr<zip_t>& 
                                            [archive](zip_file_t* file) { zip_fclose(file); });
   return [path, member, left = entry.size](char* buffer, std::size_t size) mutable {
     char beyond = 0;
+    left -= size;
     // libzip compares the checksum only when a read finds the end.
     if (std::cmp_not_equal(zip_fread(member.get(), buffer, size), size) ||
-        ((left -= size) == 0 && zip_fread(member.get(), &beyond, 1) != 0)) {
+        (left == 0 && zip_fread(member.get(), &beyond, 1) != 0)) {
       RefuseDamaged(path, "an array in it does not unpack to its size and checksum");
     }
   };

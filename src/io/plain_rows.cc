@@ -24,7 +24,10 @@ bool PlainRowParser::Parse(std::string_view record, double* cells, std::string& 
   const char* at = record.data();
   const char* const end = at + record.size();
   for (std::size_t column = 0; column < slots_.size(); ++column) {
-    if (column > 0 && (at == end || *at++ != separator_)) return false;
+    if (column > 0) {
+      if (at == end || *at != separator_) return false;
+      ++at;
+    }
     if (const std::optional<std::size_t>& slot = slots_[column]) {
       const auto [stop, error] = std::from_chars(at, end, cells[*slot]);
       if (error != std::errc()) return false;

@@ -93,15 +93,15 @@ class MatchingTest : public FolderTest {
  protected:
   Dataset Match(const std::string& text, std::optional<std::size_t> known_rows = {},
                 const LoadOptions& options = {}) {
-    return LoadMatching({Write("test.csv", text)}, schema_, options, known_rows);
+    return LoadMatching({Write("test.csv", text)}, model, options, known_rows);
   }
-  const Schema schema_{
+  const Schema model{
       .state = {"x", "y"}, .action = {"u"}, .time = "clock", .episode = "lap", .step = 0.01};
 };
 
 TEST_F(MatchingTest, ColumnsAreMatchedByName) {
   const Dataset data = Match("u,y,lap,x,clock\n3,2,1,1,0\n6,5,1,4,10\n9,8,2,7,0\n");
-  EXPECT_TRUE(data.schema == schema_);
+  EXPECT_TRUE(data.schema == model);
   ASSERT_EQ(RowCounts(data), (Sizes{2, 1}));
   EXPECT_TRUE(Same(data.episodes[0].states, {1, 2, 4, 5}));
   EXPECT_TRUE(Refuses([&] { return Match("x,u\n1,2\n"); }, {"test.csv", "\"y\""}));
