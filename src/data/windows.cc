@@ -36,16 +36,27 @@ std::size_t LongestRows(const Segments& segments) {
   return segments.empty() ? 0 : std::ranges::max(segments, {}, &Segment::rows).rows;
 }
 
-WindowIndex::WindowIndex(Segments segments, std::size_t past_rows, std::size_t steps)
-    : segments_(std::move(segments)), steps_(steps) {
-  const std::size_t rows = past_rows + steps;
+std::size_t TypicalRows(Segments segments) {
+  std::ranges::sort(segments, std::greater(), &Segment::rows);
+  const std::size_t total = CountRows(segments);
+  std::size_t rows = 0;
+  return std::ranges::find_if(segments,
+                              [&](const Segment& s) { return 2 * (rows += s.rows) >= total; })
+      ->rows;
+}
+
+WindowIndex::WindowIndex(Segments segments, std::size_t past_rows, std::size_t steps,
+                         bool cut_short)
+    : segments_(std::move(segments)), past_rows_(past_rows), steps_(steps) {
+  const std::size_t rows = past_rows + (cut_short ? 1 : steps);
   std::erase_if(segments_, [&](const Segment& segment) { return segment.rows < rows; });
   for (const Segment& segment : segments_) ends_.push_back(size() + segment.rows - rows + 1);
 }
 
 Window WindowIndex::operator[](std::size_t index) const {
   const auto k = static_cast<std::size_t>(std::ranges::upper_bound(ends_, index) - ends_.begin());
-  return MakeWindow(segments_[k], index - (k > 0 ? ends_[k - 1] : 0), steps_);
+  const std::size_t row = index - (k > 0 ? ends_[k - 1] : 0);
+  return MakeWindow(segments_[k], row, std::min(steps_, segments_[k].rows - past_rows_ - row));
 }
 
 std::vector<Window> WindowIndex::Spread(std::size_t most) const {

@@ -39,6 +39,9 @@ using Segments = std::vector<Segment>;
 [[nodiscard]] std::size_t CountRows(const Segments& segments);
 [[nodiscard]] std::size_t LongestRows(const Segments& segments);
 
+// Half of all rows are in segments at least this long.
+[[nodiscard]] std::size_t TypicalRows(Segments segments);
+
 // Some past rows and the `steps` after them. The pointers are at the first past row.
 struct Window {
   const double* states;
@@ -52,7 +55,8 @@ struct Window {
 // Numbers every window of `past_rows + steps` rows. None crosses a segment's end.
 class WindowIndex {
  public:
-  WindowIndex(Segments segments, std::size_t past_rows, std::size_t steps);
+  // With `cut_short`, also those that a segment's end cuts down to as little as one step.
+  WindowIndex(Segments segments, std::size_t past_rows, std::size_t steps, bool cut_short = false);
   [[nodiscard]] std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
   [[nodiscard]] Window operator[](std::size_t index) const;
   // All of them, or `most` evenly spaced.
@@ -61,6 +65,7 @@ class WindowIndex {
  private:
   Segments segments_;
   std::vector<std::size_t> ends_;
+  std::size_t past_rows_;
   std::size_t steps_;
 };
 

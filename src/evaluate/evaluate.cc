@@ -24,12 +24,7 @@ Scores Evaluate(const Model& model, const Dataset& data, const EvaluateOptions& 
 
 Model HoldLast(const Model& like) {
   const internal::Ensemble& source = like.ensemble();
-  internal::Dynamics member(source.schema, {});
-  // Outputs are not fed back, so they stay at their mean.
-  const std::vector<double>& centers = source.members.front().scaling.target_center;
-  for (std::size_t k = member.space.tangent_size(); k < member.targets(); ++k) {
-    member.scaling.target_center[k] = centers[k];
-  }
+  const internal::Dynamics member = internal::HoldLast(source.schema, source.members.front());
   return Model(std::make_shared<internal::Ensemble>(internal::Ensemble{.schema = source.schema,
                                                                        .members = {member},
                                                                        .description = "hold-last",

@@ -30,6 +30,14 @@ Dynamics::Dynamics(const Schema& schema, Form member_form)
   scaling.origin = space.Zero();
 }
 
+Dynamics HoldLast(const Schema& schema, const Dynamics& scaled) {
+  Dynamics member(schema, {});
+  for (std::size_t k = member.space.tangent_size(); k < member.targets(); ++k) {
+    member.scaling.target_center[k] = scaled.scaling.target_center[k];
+  }
+  return member;
+}
+
 std::size_t Dynamics::parameters() const { return step.parameters() + corrector.parameters(); }
 
 }  // namespace farstep::internal

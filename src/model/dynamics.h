@@ -90,6 +90,9 @@ struct Dynamics {
   std::vector<double> sensor_variance;
 };
 
+// Repeats the current state. Outputs are not fed back, so they stay at their mean in `scaled`.
+[[nodiscard]] Dynamics HoldLast(const Schema& schema, const Dynamics& scaled);
+
 }  // namespace farstep::internal
 
 #endif  // FARSTEP_MODEL_DYNAMICS_H_

@@ -15,7 +15,7 @@ BlockLoss::BlockLoss(const Dynamics& dynamics, std::size_t lanes, std::size_t ho
       source_(dynamics, lanes),
       stepper_(dynamics, lanes, dynamics.form.history + horizon, dynamics.form.history),
       adjoint_(stepper_, dynamics.form.history + horizon, dynamics.form.history),
-      shares_(lanes),
+      shares_(horizon * lanes),
       errors_(horizon * size_),
       error_gradient_(size_),
       step_squares_(horizon * lanes),
@@ -38,6 +38,11 @@ FARSTEP_VECTORIZED void BlockLoss::Measure(std::size_t step, const LossWeights& 
   const double* outputs = source_.Outputs(row - 1);
   for (std::size_t i = 0; i < model.outputs * lanes; ++i) {
     error[channels * lanes + i] = outputs[i] - stepper_.outputs()[i];
+  }
+  for (std::size_t l = 0; l < source_.windows().size(); ++l) {
+    if (step < source_.windows()[l].steps) continue;
+    shares_[step * lanes + l] = 0;
+    for (std::size_t i = l; i < size_; i += lanes) error[i] = 0;
   }
   for (std::size_t c = 0; c < model.targets(); ++c) {
     const double gain = weights.gains()[c];
@@ -72,7 +77,7 @@ FARSTEP_VECTORIZED void BlockLoss::Differentiate(std::size_t step, const LossWei
   const std::size_t lanes = lanes_;
   const std::size_t channels = model.space.tangent_size();
   const auto alpha = static_cast<float>(weights.steps()[step]);
-  const float* share = shares_.data();
+  const float* share = &shares_[step * lanes];
   float* head = adjoint_.head_gradient();
   for (std::size_t c = 0; c < model.targets(); ++c) {
     const std::size_t at = c * lanes;
@@ -129,8 +134,10 @@ void BlockLoss::Run(std::span<const Window> windows, std::size_t past_rows,
        {&shares_, &step_squares_, &channel_squares_, &variance_gradient_, &noise_gradient_}) {
     std::ranges::fill(*sums, 0.0F);
   }
-  std::fill_n(shares_.begin(), windows.size(),
-              1 / static_cast<float>(batch_size * dynamics_->targets()));
+  for (std::size_t step = 0; step < horizon_; ++step) {
+    std::fill_n(&shares_[step * lanes_], windows.size(),
+                1 / static_cast<float>(batch_size * dynamics_->targets()));
+  }
   source_.Reset(windows, past_rows);
   Unroll(stepper_, source_, horizon_, [&](std::size_t step) { Measure(step, weights, noise); });
 

@@ -53,7 +53,7 @@ class BlockLoss {
   LogSource source_;
   Stepper stepper_;
   Adjoint adjoint_;
-  Floats shares_;  // By lane: its weight in the batch.
+  Floats shares_;  // [steps][lanes]: each window's weight in the batch, until it ends.
   Doubles errors_;
   Floats error_gradient_;
   Floats step_squares_;

@@ -13,11 +13,10 @@ namespace farstep::internal {
 // In the unit of UpdateWork. Small data gets less.
 [[nodiscard]] double Budget(const Task& task, Effort effort);
 
-// The longest loss horizon that leaves every fold a fair number of training windows.
-[[nodiscard]] std::size_t LongestLossHorizon(const Task& task, std::size_t history);
+// The longest loss horizon that is of use: within the horizon, and well within most logs.
+[[nodiscard]] std::size_t LongestLossHorizon(const Task& task);
 
-[[nodiscard]] TrainOptions DefaultTraining(const Task& task, std::size_t history,
-                                           Precision precision);
+[[nodiscard]] TrainOptions DefaultTraining(const Task& task, Precision precision);
 
 // Sets the number of updates that `work` pays for.
 void Fund(Recipe& recipe, const Task& task, double work);

@@ -98,7 +98,7 @@ std::vector<Run> TrainNetworks(const Task& task, const FitOptions& options, Reci
 
 Ensemble FitLin(const Task& task) {
   Ensemble model = task.Assemble({FitLinear({}, task.corpus, task.folds.front().training)});
-  model.description = "LIN (least squares)";
+  model.description = kLinName;
   return model;
 }
 
@@ -113,7 +113,7 @@ Selection FitNamed(const Task& task, const FitOptions& options, Team& team, Moni
   } else if (kind == ModelKind::kLin) {
     recipe.form = {.integrals = recipe.form.integrals};
     selection.model = task.Assemble({FitLinear(recipe, task.corpus, task.folds.front().training)});
-    selection.model.description = "LIN (least squares)";
+    selection.model.description = kLinName;
   } else {
     std::vector<Dynamics> members;
     for (Run& run : TrainNetworks(task, options, recipe, team, monitor)) {

@@ -10,6 +10,8 @@
 
 namespace farstep::internal {
 
+inline constexpr const char* kLinName = "LIN (least squares)";
+
 // The least-squares baseline, LIN, for the first fold.
 [[nodiscard]] Ensemble FitLin(const Task& task);
 

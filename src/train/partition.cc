@@ -22,16 +22,6 @@ constexpr double kWantedCalibrationWindows = 100;
 constexpr std::size_t kLeastRowsToCalibrate = 1'500;
 constexpr std::size_t kRowsForMoreFolds = 10'000;
 
-// Half of all rows are in segments at least this long.
-std::size_t TypicalRows(Segments segments) {
-  std::ranges::sort(segments, std::greater(), &Segment::rows);
-  const std::size_t total = CountRows(segments);
-  std::size_t rows = 0;
-  return std::ranges::find_if(segments,
-                              [&](const Segment& s) { return 2 * (rows += s.rows) >= total; })
-      ->rows;
-}
-
 void NoteCopies(const std::vector<std::string>& names, const char* original,
                 std::vector<std::string>& notes) {
   if (names.empty()) return;

@@ -179,6 +179,8 @@ std::string Describe(const Recipe& recipe, const StateSpace& space) {
   if (form.hidden_state > 0) text += fmt::format(", hidden state {}", form.hidden_state);
   if (recipe.training.weight_decay > 0)
     text += fmt::format(", decay {:.2g}", recipe.training.weight_decay);
+  if (recipe.training.optimizer == Optimizer::kSoap)
+    text += fmt::format(", rate {:.2g}", recipe.training.learning_rate);
   if (recipe.invariant.size() > 3) {
     text += fmt::format(", {} states left out of the inputs", recipe.invariant.size());
   } else {

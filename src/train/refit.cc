@@ -29,8 +29,7 @@ Selection Refit(const Task& task, const FitOptions& options, Team& team, Monitor
   monitor.SetStage("refitting");
   std::vector<Run> runs;
   for (const Dynamics& member : saved.members) {
-    Recipe recipe{.form = member.form,
-                  .training = DefaultTraining(task, member.form.history, options.precision)};
+    Recipe recipe{.form = member.form, .training = DefaultTraining(task, options.precision)};
     recipe.training.learning_rate *= kRateShare;
     Fund(recipe, task, budget / static_cast<double>(saved.members.size()));
     runs.push_back(

@@ -69,8 +69,9 @@ class Runner {
   }
 
   double Validate(Team& team) const {
-    return ValidationError(task_, task_.folds[run_.fold].validation, task_.Assemble({Snapshot()}),
-                           team);
+    const Segments& segments =
+        run_.all_data ? task_.corpus.segments : task_.folds[run_.fold].validation;
+    return ValidationError(task_, segments, task_.Assemble({Snapshot()}), team);
   }
 
   void Keep(double error) {

@@ -21,7 +21,7 @@ struct Run {
   std::optional<Dynamics> member;  // Where to start; fresh weights without one. Then the result.
   // Ends on the weights that did best on validation data, and not on the last sound ones.
   bool keep_best = true;
-  // Trains on the whole corpus. The fold's validation data then only guard against divergence.
+  // Trains on the whole corpus, and takes its error there too, in place of a fold.
   bool all_data = false;
 
   double error = std::numeric_limits<double>::infinity();

@@ -1,52 +1,235 @@
 #include "train/search.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "train/defaults.h"
+#include "train/finalists.h"
 #include "train/named.h"
-#include "train/run.h"
 #include "train/structure.h"
+#include "train/tournament.h"
+#include "train/variants.h"
 
 namespace farstep::internal {
+namespace {
+
+// How an effort divides its budget. What the rounds leave goes to the final members.
+struct Schedule {
+  double trial_share;  // For one recipe in the ladder or among variants.
+  int variant_rounds;
+  std::size_t semifinalists;  // Each gets kSemifinalMultiple trials' worth.
+  std::size_t members;        // While longer training still pays.
+  std::size_t most_members;   // Once it does not.
+};
+constexpr std::array<Schedule, 3> kSchedules{
+    {{0.05, 0, 0, 2, 4}, {0.012, 1, 6, 4, 12}, {0.006, 3, 6, 6, 24}}};
+constexpr double kSemifinalMultiple = 3;
+// Smaller gains than this are within the noise of training.
+constexpr double kRealGain = 0.99;
+// Leaving a state out is worth this much validation error: the validation logs cover the same
+// ground as the training logs, and later ones need not.
+constexpr double kInvariantAllowance = 1.08;
+// Recipes this close to the best take turns among the final members.
+constexpr double kFinalistMultiple = 1.03;
+constexpr std::size_t kMostFinalists = 4;
+
+class Searcher {
+ public:
+  Searcher(const Task& task, const FitOptions& options, Team& team, Monitor& monitor)
+      : task_(task),
+        options_(options),
+        team_(team),
+        monitor_(monitor),
+        schedule_(kSchedules.at(static_cast<std::size_t>(options.effort))),
+        left_(Budget(task, options.effort)),
+        trial_(schedule_.trial_share * left_),
+        tournament_(task, Random(options.seed).Fork(10), team, monitor) {}
+
+  Selection Run() {
+    const Ladder ladder = MakeLadder(task_, options_);
+    monitor_.Plan(left_);
+    AddBaselines();
+    if (tournament_.Winner().error > kNegligibleError) {
+      ClimbLadder(ladder);
+      TryInvariance();
+      for (int round = 0; round < schedule_.variant_rounds; ++round) TryVariants();
+      PlaySemifinal();
+    }
+    const Entry winner = Leader(tournament_.Winner());
+    selection_.candidates = tournament_.Candidates(winner);
+    selection_.ingredients.push_back({"chosen", winner.error});
+    selection_.model = winner.work > 0 ? Final(winner) : winner.model;
+    selection_.used_validation_data = winner.work > 0;
+    std::erase_if(selection_.rivals, [&](const Ensemble& rival) {
+      return rival.description == selection_.model.description;
+    });
+    return selection_;
+  }
+
+ private:
+  std::vector<Entry> Play(const char* stage, const std::vector<Recipe>& recipes, double work) {
+    monitor_.SetStage(stage);
+    std::vector<Entry> played = tournament_.Play(recipes, work);
+    left_ -= work * static_cast<double>(played.size());
+    return played;
+  }
+
+  // Trained entries, best first. Once invariance is accepted, only those that have it.
+  [[nodiscard]] std::vector<Entry> Leaders() const {
+    std::vector<Entry> ranking = tournament_.Ranking();
+    std::erase_if(ranking, [&](const Entry& entry) {
+      return entry.work == 0 || (!invariant_.empty() && entry.recipe.invariant != invariant_);
+    });
+    return ranking;
+  }
+  [[nodiscard]] Entry Leader(const Entry& winner) const {
+    return winner.linear() ? winner : Leaders().front();
+  }
+
+  void AddBaselines() {
+    const Recipe given{
+        .form = {.integrals = FindIntegrals(task_.corpus, options_.derivative, false)},
+        .invariant = FindBlocks(task_.corpus, options_.invariant)};
+    const auto linear = [&](const Fold& fold) {
+      return FitLinear(given, task_.corpus, fold.training);
+    };
+    const Dynamics held = HoldLast(task_.corpus.schema, linear(task_.folds.front()));
+    const Entry hold =
+        tournament_.AddBaseline("hold-last", [&](const Fold&) -> const Dynamics& { return held; });
+    const Entry lin = tournament_.AddBaseline(kLinName, linear);
+    selection_.ingredients = {{"hold-last", hold.error}, {"linear", lin.error}};
+    selection_.rivals = {lin.model};
+  }
+
+  void ClimbLadder(const Ladder& ladder) {
+    std::vector<Recipe> recipes{ladder.with_history, ladder.one_step, ladder.multi_step};
+    recipes.insert(recipes.end(), ladder.others.begin(), ladder.others.end());
+    const std::vector<Entry> played = Play("comparing model families", recipes, trial_);
+    for (const auto& [name, recipe] :
+         {std::pair("one-step network", &ladder.one_step),
+          {"multi-step loss", &ladder.multi_step},
+          {task_.history > 0 ? "history and hidden state" : "hidden state",
+           &ladder.with_history}}) {
+      const Entry* entry = Find(played, *recipe);
+      if (entry == nullptr) continue;
+      selection_.ingredients.push_back({name, entry->error});
+      if (recipe == &ladder.one_step) selection_.rivals.push_back(entry->model);
+    }
+  }
+
+  void TryInvariance() {
+    if (monitor_.stopped()) return;
+    const Entry base = Leaders().front();
+    for (const Entry& entry :
+         Play("testing structure", InvariantVersions(task_, base, team_), trial_)) {
+      if (entry.error > kInvariantAllowance * base.error || (entry.blows_up && !base.blows_up))
+        continue;
+      invariant_ = entry.recipe.invariant;
+      return;
+    }
+  }
+
+  // Tries one change at a time from the leader, and then the good changes together.
+  void TryVariants() {
+    if (monitor_.stopped()) return;
+    const Entry base = Leaders().front();
+    const std::vector<Dimension> dimensions = MakeDimensions(task_, base.recipe);
+    const auto changed = [](Recipe recipe, const Change& change) {
+      change(recipe);
+      return recipe;
+    };
+    // The base plays again, on the same draws as its variants.
+    std::vector<Recipe> recipes{base.recipe};
+    for (const Dimension& dimension : dimensions) {
+      for (const Change& change : dimension) recipes.push_back(changed(base.recipe, change));
+    }
+    const std::vector<Entry> played = Play("tuning", recipes, trial_);
+    if (monitor_.stopped()) return;
+    Recipe combined = base.recipe;
+    for (const Dimension& dimension : dimensions) {
+      const Change* best = nullptr;
+      double error = kRealGain * played.front().error;
+      for (const Change& change : dimension) {
+        const Entry* entry = Find(played, changed(base.recipe, change));
+        if (entry->error >= error) continue;
+        error = entry->error;
+        best = &change;
+      }
+      if (best != nullptr) (*best)(combined);
+    }
+    if (Find(played, combined) == nullptr) Play("tuning", {combined}, trial_);
+    combined_ = combined;
+  }
+
+  void PlaySemifinal() {
+    if (monitor_.stopped() || schedule_.semifinalists == 0) return;
+    const std::vector<Entry> leaders = Leaders();
+    // Wider networks lose short trials and win long ones.
+    std::vector<Recipe> recipes{leaders.front().recipe, combined_, combined_};
+    Widen(recipes.back());
+    const auto linear = std::ranges::find_if(leaders, &Entry::linear);
+    if (linear != leaders.end() && linear->error < 1.2 * leaders.front().error)
+      recipes.push_back(linear->recipe);
+    for (const Entry& entry : leaders) recipes.push_back(entry.recipe);
+    std::vector<Recipe> distinct;
+    for (Recipe& recipe : recipes) {
+      recipe.training.updates = 0;
+      if (distinct.size() < schedule_.semifinalists && std::ranges::count(distinct, recipe) == 0)
+        distinct.push_back(recipe);
+    }
+    Play("training the best for longer", distinct, kSemifinalMultiple * trial_);
+    longer_pays_ = Leaders().front().error < kRealGain * leaders.front().error;
+  }
+
+  Ensemble Final(const Entry& winner) {
+    FinalPlan plan{{winner}, schedule_.members, left_ / static_cast<double>(schedule_.members)};
+    for (const Entry& entry : Leaders()) {
+      if (winner.linear() || plan.finalists.size() == kMostFinalists ||
+          entry.error > kFinalistMultiple * winner.error)
+        break;
+      if (entry.recipe != winner.recipe && entry.blows_up == winner.blows_up)
+        plan.finalists.push_back(entry);
+    }
+    if (winner.linear()) {
+      plan = {{winner}, 1, std::min(left_, 2 * kSemifinalMultiple * winner.work)};
+    } else if (!longer_pays_ || tournament_.folds() > 1) {
+      plan.members = std::clamp(2 * static_cast<std::size_t>(left_ / winner.work / 4),
+                                schedule_.members, schedule_.most_members);
+      plan.work =
+          std::min(left_ / static_cast<double>(plan.members), kSemifinalMultiple * winner.work);
+    }
+    monitor_.Plan(plan.work * static_cast<double>(plan.members));
+    monitor_.SetStage("training the final model");
+    return TrainFinalists(task_, plan, Random(options_.seed).Fork(11), team_, monitor_);
+  }
+
+  static const Entry* Find(const std::vector<Entry>& entries, Recipe recipe) {
+    for (const Entry& entry : entries) {
+      recipe.training.updates = entry.recipe.training.updates;
+      if (entry.recipe == recipe) return &entry;
+    }
+    return nullptr;
+  }
+
+  const Task& task_;
+  const FitOptions& options_;
+  Team& team_;
+  Monitor& monitor_;
+  Schedule schedule_;
+  double left_;
+  double trial_;
+  Tournament tournament_;
+  Selection selection_;
+  std::vector<std::size_t> invariant_;
+  Recipe combined_;
+  bool longer_pays_ = true;
+};
+
+}  // namespace
 
 Selection Search(const Task& task, const FitOptions& options, Team& team, Monitor& monitor) {
-  const double budget = Budget(task, options.effort);
-  monitor.Plan(budget);
-  monitor.SetStage("comparing candidates");
-  Recipe base{.form = {.hidden = {64, 64},
-                       .activation = Activation::kSilu,
-                       .linear_path = true,
-                       .integrals = FindIntegrals(task.corpus, options.derivative, true)},
-              .invariant = FindBlocks(task.corpus, options.invariant),
-              .training = DefaultTraining(task, 0, options.precision)};
-  std::vector<Run> runs;
-  for (const auto& [steps, beta] :
-       {std::pair<std::size_t, double>(1, 1), {4, 0.75}, {10, 1}, {25, 1}}) {
-    Recipe recipe = base;
-    recipe.training.loss.horizon = std::min(steps, LongestLossHorizon(task, 0));
-    recipe.training.loss.weights = beta == 1 ? Weights::kUniform : Weights::kDecay;
-    recipe.training.loss.beta = beta;
-    Fund(recipe, task, budget / 4);
-    runs.push_back({.recipe = recipe, .random = Random(options.seed).Fork(runs.size())});
-  }
-  Train(task, runs, team, monitor);
-
-  Selection selection{.rivals = {FitLin(task)}};
-  std::vector<Ensemble> models = selection.rivals;
-  for (const Run& run : runs) {
-    models.push_back(task.Assemble({run.member.value()}));
-    models.back().description = Describe(run.recipe, task.corpus.space);
-  }
-  for (const Ensemble& model : models) {
-    selection.candidates.push_back(
-        {model.description, ValidationError(task, task.folds.front().validation, model, team),
-         model.members.front().parameters()});
-  }
-  const auto best =
-      std::ranges::min_element(selection.candidates, {}, &Candidate::validation_error);
-  best->chosen = true;
-  selection.model = models[best - selection.candidates.begin()];
-  return selection;
+  return Searcher(task, options, team, monitor).Run();
 }
 
 }  // namespace farstep::internal

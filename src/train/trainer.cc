@@ -46,7 +46,8 @@ Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector
     : dynamics_(&dynamics),
       options_(options),
       random_(random),
-      index_(segments, dynamics.form.history + 1, options.loss.horizon),
+      index_(segments, dynamics.form.history + 1, options.loss.horizon,
+             /*cut_short=*/options.anneal),
       sampler_(index_.size(), random.Fork(0)),
       shared_(options.batch_size * (dynamics.form.history + options.loss.horizon) >=
               kLeastSharedSamples),

@@ -26,7 +26,8 @@ struct TrainOptions {
   double learning_rate = 3e-4;
   double weight_decay = 0;
   // Warms the rate up and then takes it down to zero, and clips gradients to a few times their
-  // usual norm. Otherwise training is plain, as in the papers.
+  // usual norm. Windows cut short by a log's end count too. Otherwise training is plain, as in the
+  // papers.
   bool anneal = false;
   bool scaling = true;  // Of states, actions and targets. Without it, all are in the user's units.
   bool operator==(const TrainOptions&) const = default;

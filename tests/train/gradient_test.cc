@@ -33,7 +33,8 @@ double GradientError(const Case& test) {
   const std::size_t horizon = test.loss.horizon;
   const std::size_t past_rows = test.form.history + 1 - test.short_history_by;
   // Five windows leave spare lanes.
-  const std::vector<Window> windows = WindowIndex(corpus.segments, past_rows, horizon).Spread(5);
+  std::vector<Window> windows = WindowIndex(corpus.segments, past_rows, horizon).Spread(5);
+  windows[1].steps = CeilDivide(horizon, 2);
 
   LossWeights weights(test.loss, member.scaling.target_scale, corpus.spreads);
   Row by_step(horizon);

@@ -1,0 +1,56 @@
+#include "train/finalists.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "train/defaults.h"
+#include "train/run.h"
+
+namespace farstep::internal {
+namespace {
+
+// A member whose error on the data is this many times the median went wrong in training.
+constexpr double kFailedMultiple = 1.5;
+
+}  // namespace
+
+Ensemble TrainFinalists(const Task& task, const FinalPlan& plan, Random random, Team& team,
+                        Monitor& monitor) {
+  const Entry& best = plan.finalists.front();
+  std::vector<Run> runs;
+  for (std::size_t m = 0; m < plan.members && !monitor.stopped(); ++m) {
+    Recipe recipe = plan.finalists[m % plan.finalists.size()].recipe;
+    Fund(recipe, task, plan.work);
+    runs.push_back({.recipe = recipe, .random = random.Fork(m), .all_data = true});
+  }
+  Train(task, runs, team, monitor);
+  std::erase_if(runs, [&](const Run& run) {
+    return run.updates == 0 ||
+           (!best.blows_up && BlowsUp(task, task.Assemble({run.member.value()}), team));
+  });
+  if (runs.empty()) return best.model;
+
+  std::ranges::stable_sort(runs, {}, &Run::error);
+  const double limit = kFailedMultiple * runs[(runs.size() - 1) / 2].error;
+  std::erase_if(runs, [&](const Run& run) { return run.error > limit; });
+  std::vector<Dynamics> members;
+  members.reserve(runs.size());
+  for (Run& run : runs) members.push_back(std::move(run.member.value()));
+  Ensemble model = task.Assemble(std::move(members));
+  model.independent = true;
+  model.description = best.model.description;
+  if (runs.size() > 1) {
+    model.description =
+        fmt::format("mean of {} models{}{}", runs.size(),
+                    plan.finalists.size() > 1 ? " such as " : ": ", model.description);
+  }
+  // An interrupted member has not annealed, and may be well behind the search's winner.
+  const double allowed = monitor.stopped() ? 1 : kFailedMultiple;
+  const auto error = [&](const Ensemble& e) {
+    return ValidationError(task, task.corpus.segments, e, team);
+  };
+  return error(model) <= allowed * error(best.model) ? model : best.model;
+}
+
+}  // namespace farstep::internal

@@ -1,0 +1,121 @@
+#include "train/tournament.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "train/defaults.h"
+#include "train/run.h"
+
+namespace farstep::internal {
+namespace {
+
+constexpr std::size_t kWantedValidationRows = 4'000;
+// A simpler model is as good if its error is within this factor, or is negligible.
+constexpr double kAsGood = 1.01;
+
+constexpr double kGoodMultiple = 2;
+
+}  // namespace
+
+Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& monitor)
+    : task_(&task),
+      random_(random),
+      team_(&team),
+      monitor_(&monitor),
+      folds_(std::min(task.folds.size(), CeilDivide(kWantedValidationRows,
+                                                    CountRows(task.folds.front().validation)))) {}
+
+Entry Tournament::AddBaseline(const std::string& name,
+                              const std::function<Dynamics(const Fold&)>& fit) {
+  Entry entry;
+  for (std::size_t f = folds_; f-- > 0;) {
+    entry.model = task_->Assemble({fit(task_->folds[f])});
+    entry.error +=
+        ValidationError(*task_, task_->folds[f].validation, entry.model, *team_) / folds_;
+  }
+  entry.model.description = name;
+  entry.blows_up = BlowsUp(*task_, entry.model, *team_);
+  Record(entry);
+  return entry;
+}
+
+std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double work) {
+  const Random random = random_.Fork(rounds_++);
+  std::vector<Run> runs;
+  for (Recipe recipe : recipes) {
+    Fund(recipe, *task_, work / static_cast<double>(folds_));
+    if (monitor_->stopped() || std::ranges::find(runs, recipe, &Run::recipe) != runs.end())
+      continue;
+    for (std::size_t f = 0; f < folds_; ++f) runs.push_back({recipe, f, random.Fork(f)});
+  }
+  Train(*task_, runs, *team_, *monitor_);
+
+  std::vector<Entry> played(runs.size() / folds_);
+  team_->For(played.size(), [&](std::size_t k, std::size_t /*worker*/) {
+    const std::span<const Run> own(&runs[k * folds_], folds_);
+    if (std::ranges::min(own, {}, &Run::updates).updates == 0) return;
+    Entry& entry = played[k] = {own.front().recipe, task_->Assemble({own.front().member.value()})};
+    entry.model.description = Describe(entry.recipe, task_->corpus.space);
+    entry.work = work / static_cast<double>(folds_);
+    entry.blows_up = BlowsUp(*task_, entry.model, *team_);
+    for (const Run& run : own) entry.error += run.error / static_cast<double>(folds_);
+  });
+  std::erase_if(played, [](const Entry& entry) { return entry.work == 0; });
+  for (const Entry& entry : played) Record(entry);
+  return played;
+}
+
+void Tournament::Record(const Entry& entry) {
+  const auto old = std::ranges::find_if(entries_, [&](const Entry& other) {
+    Recipe same = entry.recipe;
+    same.training.updates = other.recipe.training.updates;
+    return entry.work > 0 && other.recipe == same;
+  });
+  if (old == entries_.end()) {
+    entries_.push_back(entry);
+  } else if (entry.error < old->error) {
+    *old = entry;
+  }
+}
+
+std::vector<Entry> Tournament::Ranking() const {
+  std::vector<Entry> ranking = entries_;
+  std::ranges::stable_sort(ranking, {}, &Entry::error);
+  int stable_lead = 0;
+  for (const Entry& entry : ranking) {
+    if (entry.error <= kGoodMultiple * ranking.front().error)
+      stable_lead += entry.blows_up ? -1 : 1;
+  }
+  if (stable_lead >= 0) std::ranges::stable_sort(ranking, {}, &Entry::blows_up);
+  return ranking;
+}
+
+Entry Tournament::Winner() const {
+  const std::vector<Entry> ranking = Ranking();
+  const Entry& best = ranking.front();
+  const auto simple = [&](const Entry& entry) {
+    return entry.linear() && entry.error <= std::max(kAsGood * best.error, kNegligibleError) &&
+           (best.blows_up || !entry.blows_up);
+  };
+  for (const Entry& entry : entries_) {
+    if (entry.work == 0 && simple(entry)) return entry;
+  }
+  const auto linear = std::ranges::find_if(ranking, simple);
+  return linear != ranking.end() ? *linear : best;
+}
+
+std::vector<Candidate> Tournament::Candidates(const Entry& chosen) const {
+  std::vector<Candidate> candidates;
+  for (const Entry& entry : Ranking()) {
+    const Dynamics& member = entry.model.members.front();
+    const bool learns = std::ranges::max(member.scaling.target_scale) > 0;
+    candidates.push_back(
+        {entry.model.description, entry.error, learns ? member.parameters() : 0,
+         entry.recipe.training.updates,
+         entry.model.description == chosen.model.description && entry.recipe == chosen.recipe,
+         entry.blows_up ? "blew up on a long free run" : ""});
+  }
+  return candidates;
+}
+
+}  // namespace farstep::internal

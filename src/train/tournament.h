@@ -1,0 +1,64 @@
+// The search's record: recipes tried at some cost, and how they rank.
+#ifndef FARSTEP_TRAIN_TOURNAMENT_H_
+#define FARSTEP_TRAIN_TOURNAMENT_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/monitor.h"
+#include "base/team.h"
+#include "farstep/fit.h"
+#include "train/recipe.h"
+#include "train/validator.h"
+
+namespace farstep::internal {
+
+// A validation error that no user could tell from zero.
+inline constexpr double kNegligibleError = 1e-4;
+
+struct Entry {
+  [[nodiscard]] bool linear() const { return recipe.form.hidden.empty(); }
+
+  Recipe recipe;
+  Ensemble model;    // From the first fold.
+  double error = 0;  // The mean over the folds in use.
+  double work = 0;   // For one fold; 0 for a baseline, which needs no training.
+  bool blows_up = false;
+};
+
+class Tournament {
+ public:
+  // Small validation sets are noisy, so small data is judged on several folds.
+  Tournament(const Task& task, Random random, Team& team, Monitor& monitor);
+
+  // `fit` makes the baseline for a fold.
+  Entry AddBaseline(const std::string& name, const std::function<Dynamics(const Fold&)>& fit);
+  // Trains each distinct recipe for `work`, all on the same draws of batches, and returns the
+  // results in order. Recipes that an interruption left untrained are missing.
+  std::vector<Entry> Play(const std::vector<Recipe>& recipes, double work);
+
+  // Each recipe's best result, best first. Those that blow up come last, unless most good ones
+  // do: then the system itself is unstable.
+  [[nodiscard]] std::vector<Entry> Ranking() const;
+  // The best, or the simplest baseline or linear model that is as good.
+  [[nodiscard]] Entry Winner() const;
+  [[nodiscard]] std::vector<Candidate> Candidates(const Entry& chosen) const;
+  [[nodiscard]] std::size_t folds() const { return folds_; }
+
+ private:
+  void Record(const Entry& entry);
+
+  const Task* task_;
+  Random random_;
+  Team* team_;
+  Monitor* monitor_;
+  std::size_t folds_;
+  std::size_t rounds_ = 0;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_TRAIN_TOURNAMENT_H_
