@@ -1,11 +1,46 @@
 #include "io/plain_rows.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <cstdint>
 
 #include "io/names.h"
 
 namespace farstep::internal {
+namespace {
+
+// Gives the end of the number, or null. Up to 15 digits and their power of ten are both exact
+// doubles, so one division rounds correctly (Clinger, 1990), and is faster than from_chars.
+const char* ReadNumber(const char* begin, const char* end, double& value) {
+  static constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  static constexpr std::array kSigns = {1.0, -1.0};
+  if (begin == end) return nullptr;
+  const std::size_t negative = *begin == '-' ? 1 : 0;
+  const char* at = begin + negative;
+  std::uint64_t whole = 0;
+  const auto read_digits = [&] {
+    const char* const first = at;
+    for (; at != end && IsDigit(*at); ++at) whole = (10 * whole) + (*at - '0');
+    return static_cast<std::size_t>(at - first);
+  };
+  const std::size_t units = read_digits();
+  std::size_t decimals = 0;
+  if (at != end && *at == '.') {
+    ++at;
+    decimals = read_digits();
+  }
+  if (units > 0 && units + decimals < kPowers.size() && (at == end || (*at != 'e' && *at != 'E'))) {
+    value = kSigns[negative] * static_cast<double>(static_cast<std::int64_t>(whole)) /
+            kPowers[decimals];
+    return at;
+  }
+  const auto [stop, error] = std::from_chars(begin, end, value);
+  return error == std::errc() ? stop : nullptr;
+}
+
+}  // namespace
 
 PlainRowParser::PlainRowParser(const CsvLayout& layout, const Request& request)
     : separator_(layout.separator),
@@ -29,9 +64,8 @@ bool PlainRowParser::Parse(std::string_view record, double* cells, std::string& 
       ++at;
     }
     if (const std::optional<std::size_t>& slot = slots_[column]) {
-      const auto [stop, error] = std::from_chars(at, end, cells[*slot]);
-      if (error != std::errc()) return false;
-      at = stop;
+      at = ReadNumber(at, end, cells[*slot]);
+      if (at == nullptr) return false;
     } else {
       const char* const stop = std::find(at, end, separator_);
       if (column == episode_) label = Trimmed({at, stop});

@@ -62,6 +62,19 @@ TEST_F(PropertyTest, AnySavingGivesBackTheSameBits) {
   }
 }
 
+TEST_F(PropertyTest, DecimalsOfAnyLengthAreRoundedCorrectly) {
+  Random random(0);
+  std::string text = "x,u\n";
+  Numbers expected;
+  for (int row = 0; row < 20'000; ++row) {
+    const std::string cell =
+        fmt::format("{:.{}f}", random.Normal() * std::pow(10, random.Below(18)), random.Below(22));
+    text += cell + ",0\n";
+    expected.push_back(std::stod(cell));
+  }
+  EXPECT_TRUE(LoadText(text).episodes[0].states == expected);
+}
+
 TEST_F(PropertyTest, DamagedTextIsSoundOrRefusedByName) {
   for (int seed = 0; seed < 2000; ++seed) {
     Random random(seed);
