@@ -26,18 +26,23 @@ void DropEmpty(Segments& segments) {
   std::erase_if(segments, [](const Segment& segment) { return segment.rows == 0; });
 }
 
-std::vector<Fold> FoldsOfSegments(const Segments& pool, const std::vector<std::size_t>& order,
-                                  std::size_t count) {
+// Deals out whole groups, in the order of their first segment in `order`.
+std::vector<Fold> FoldsOfGroups(const Segments& pool, const std::vector<std::size_t>& groups,
+                                const std::vector<std::size_t>& order, std::size_t count) {
+  std::vector<std::size_t> group_rows(pool.size());
+  for (std::size_t k = 0; k < pool.size(); ++k) group_rows[groups[k]] += pool[k].rows;
   std::vector<std::size_t> fold_of(pool.size(), count);
   std::vector<std::size_t> rows(count);
   for (const std::size_t k : order) {
-    fold_of[k] = std::ranges::min_element(rows) - rows.begin();
-    rows[fold_of[k]] += pool[k].rows;
+    std::size_t& fold = fold_of[groups[k]];
+    if (fold < count) continue;
+    fold = std::ranges::min_element(rows) - rows.begin();
+    rows[fold] += group_rows[groups[k]];
   }
   std::vector<Fold> folds(count);
   for (std::size_t f = 0; f < count; ++f) {
     for (std::size_t k = 0; k < pool.size(); ++k) {
-      (fold_of[k] == f ? folds[f].validation : folds[f].training).push_back(pool[k]);
+      (fold_of[groups[k]] == f ? folds[f].validation : folds[f].training).push_back(pool[k]);
     }
   }
   return folds;
@@ -111,17 +116,19 @@ Segments HoldOut(Segments& pool, double share, const SplitRule& rule, Random ran
 }
 
 std::vector<Fold> MakeFolds(const Segments& pool, std::size_t count, const SplitRule& rule,
-                            std::size_t history, Random random) {
+                            std::size_t history, Random random, std::vector<std::size_t> groups) {
+  const bool grouped = !groups.empty();
+  for (std::size_t k = groups.size(); k < pool.size(); ++k) groups.push_back(k);
   const std::vector<std::size_t> order = Shuffled(pool, rule.least_rows, random);
   const auto usable = [&](const Fold& fold) {
     return !fold.validation.empty() && LongestRows(fold.training) >= rule.least_rows;
   };
   for (; count >= 2; --count) {
     // Whole segments are the sterner test, unless one of them is most of the data.
-    const bool even = LongestRows(pool) * count <= 2 * CountRows(pool);
+    const bool even = grouped || LongestRows(pool) * count <= 2 * CountRows(pool);
     for (const bool whole : {even, !even}) {
-      std::vector<Fold> folds =
-          whole ? FoldsOfSegments(pool, order, count) : FoldsOfBlocks(pool, count, rule, history);
+      std::vector<Fold> folds = whole ? FoldsOfGroups(pool, groups, order, count)
+                                      : FoldsOfBlocks(pool, count, rule, history);
       if (std::ranges::all_of(folds, usable)) return folds;
     }
   }

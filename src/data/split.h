@@ -27,10 +27,10 @@ struct Fold {
 
 // Up to `count` ways to split `pool`, with validation parts that differ. A validation block starts
 // `history` rows early: those rows are read but never scored. Empty if no split leaves a window on
-// both sides.
+// both sides. Segments with the same number in `groups` stay together.
 [[nodiscard]] std::vector<Fold> MakeFolds(const Segments& pool, std::size_t count,
-                                          const SplitRule& rule, std::size_t history,
-                                          Random random);
+                                          const SplitRule& rule, std::size_t history, Random random,
+                                          std::vector<std::size_t> groups = {});
 
 // Removes each segment that has the same values as an earlier one or as one of `others`, and
 // returns their names.

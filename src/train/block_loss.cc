@@ -139,10 +139,11 @@ void BlockLoss::Run(std::span<const Window> windows, std::size_t past_rows,
                 1 / static_cast<float>(batch_size * dynamics_->targets()));
   }
   source_.Reset(windows, past_rows);
-  Unroll(stepper_, source_, horizon_, [&](std::size_t step) { Measure(step, weights, noise); });
+  const std::size_t steps = std::ranges::max(windows, {}, &Window::steps).steps;
+  Unroll(stepper_, source_, steps, [&](std::size_t step) { Measure(step, weights, noise); });
 
   adjoint_.Reset();
-  for (std::size_t step = horizon_; step-- > 0;) {
+  for (std::size_t step = steps; step-- > 0;) {
     Differentiate(step, weights, noise);
     adjoint_.UndoStep();
   }

@@ -9,7 +9,7 @@
 namespace farstep::internal {
 
 double Budget(const Task& task, Effort effort) {
-  constexpr std::array kWork{14.0, 150.0, 900.0};
+  constexpr std::array kWork{14.0, 130.0, 560.0};
   constexpr double kRowsForFullBudget = 20'000;
   const auto rows = static_cast<double>(CountRows(task.corpus.segments));
   return kWork.at(static_cast<std::size_t>(effort)) *
@@ -35,7 +35,7 @@ TrainOptions DefaultTraining(const Task& task, Precision precision) {
 void Fund(Recipe& recipe, const Task& task, double work) {
   constexpr double kLeastUpdates = 40;
   recipe.training.updates = static_cast<std::size_t>(
-      std::max(kLeastUpdates, work / UpdateWork(recipe, task.corpus.schema)));
+      std::max(kLeastUpdates, recipe.length * work / UpdateWork(recipe, task.corpus.schema)));
 }
 
 }  // namespace farstep::internal

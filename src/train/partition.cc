@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "data/checks.h"
+#include "data/repeats.h"
 #include "evaluate/scores.h"
 
 namespace farstep::internal {
@@ -21,6 +22,8 @@ constexpr double kWantedCalibrationWindows = 100;
 // With fewer rows, the model needs them more than the bands do, which would be rough anyway.
 constexpr std::size_t kLeastRowsToCalibrate = 1'500;
 constexpr std::size_t kRowsForMoreFolds = 10'000;
+// With fewer, too little would be left to train on.
+constexpr std::size_t kLeastManoeuvres = 3;
 
 void NoteCopies(const std::vector<std::string>& names, const char* original,
                 std::vector<std::string>& notes) {
@@ -92,6 +95,17 @@ Partition MakePartition(const Dataset& data, const Dataset* test, const FitOptio
         "The logs have {} rows in {} episode(s), which is too few to train on one part and check a "
         "{}-step forecast on another. Lower the horizon, or record more.",
         CountRows(all), all.size(), steps));
+  }
+  const std::vector<std::size_t> groups = GroupRepeats(data.schema, parts.pool);
+  const std::size_t manoeuvres = std::ranges::max(groups) + 1;
+  if (!options.model && manoeuvres >= kLeastManoeuvres && manoeuvres < groups.size()) {
+    parts.folds = MakeFolds(parts.pool, std::min(manoeuvres, parts.folds.size()), rule,
+                            parts.history, random.Fork(2), groups);
+    parts.notes.push_back(
+        fmt::format("The {} training logs repeat {} manoeuvres, so models were compared on a "
+                    "manoeuvre that they "
+                    "had not seen. Expect larger errors on new manoeuvres than on further repeats.",
+                    groups.size(), manoeuvres));
   }
   return parts;
 }

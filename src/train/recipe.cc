@@ -113,8 +113,8 @@ Corpus::Corpus(const Schema& columns, Segments parts)
 
 Dynamics Initialize(const Recipe& recipe, const Corpus& corpus, Random random) {
   Dynamics member = Scaled(recipe, corpus);
-  // A long unroll has to start near hold-last, which is stable.
-  member.step.Randomize(random, recipe.training.anneal ? 0.01 : 1);
+  // A long unroll has to start from hold-last, which is stable.
+  member.step.Randomize(random, recipe.training.anneal ? 0 : 1);
   if (member.form.history == 0 && member.form.hidden_state == 0) return member;
 
   const std::vector<Moments> changes = Changes(corpus.space, corpus.segments, 1);
@@ -181,6 +181,7 @@ std::string Describe(const Recipe& recipe, const StateSpace& space) {
     text += fmt::format(", decay {:.2g}", recipe.training.weight_decay);
   if (recipe.training.optimizer == Optimizer::kSoap)
     text += fmt::format(", rate {:.2g}", recipe.training.learning_rate);
+  if (recipe.length < 1) text += ", stopped short";
   if (recipe.invariant.size() > 3) {
     text += fmt::format(", {} states left out of the inputs", recipe.invariant.size());
   } else {

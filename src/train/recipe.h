@@ -18,6 +18,7 @@ struct Recipe {
   Form form;
   std::vector<std::size_t> invariant;  // Blocks of the state that are left out of the inputs.
   TrainOptions training;
+  double length = 1;  // The share of its budget that it trains for. Stopping short regularises.
   bool operator==(const Recipe&) const = default;
 };
 

@@ -35,10 +35,11 @@ class Runner {
     if (checkpoint_ == 0) Keep(run_.keep_best ? Validate(team) : run_.error);
     const std::size_t total = run_.recipe.training.updates;
     for (std::size_t k = 0; k < kCheckpoints / 2 && !monitor.stopped(); ++k) {
-      if (!trainer_) StartTrainer();
       const std::size_t end = total * ++checkpoint_ / kCheckpoints;
       for (; run_.updates < end && !monitor.stopped(); ++run_.updates) {
+        if (!trainer_) StartTrainer();
         trainer_->Update(team);
+        if (trainer_->stuck()) GoBack();
         monitor.Advance(work_);
       }
       Check(team);
@@ -58,7 +59,7 @@ class Runner {
         run_.all_data ? task_.corpus.segments : task_.folds[run_.fold].training;
     trainer_ =
         std::make_unique<Trainer>(member_, segments, task_.corpus.spreads, run_.recipe.training,
-                                  run_.random.Fork(checkpoint_ + 1), threads_);
+                                  run_.random.Fork(run_.updates + 1), threads_);
     trainer_->Resume(run_.updates, rate_share_);
   }
 
@@ -85,10 +86,14 @@ class Runner {
     if (Finite(member_) && error <= run_.error) {
       Keep(error);
     } else if (!Finite(member_) || (error > kDivergedMultiple * run_.error && error > 1)) {
-      trainer_.reset();
-      member_ = *run_.member;
-      rate_share_ *= kRateAfterDivergence;
+      GoBack();
     }
+  }
+
+  void GoBack() {
+    trainer_.reset();
+    member_ = *run_.member;
+    rate_share_ *= kRateAfterDivergence;
   }
 
   const Task& task_;

@@ -23,13 +23,19 @@ struct Schedule {
   std::size_t most_members;   // Once it does not.
 };
 constexpr std::array<Schedule, 3> kSchedules{
-    {{0.05, 0, 0, 2, 4}, {0.012, 1, 6, 4, 12}, {0.006, 3, 6, 6, 24}}};
+    {{0.05, 0, 0, 2, 4}, {0.011, 1, 6, 4, 12}, {0.0055, 3, 6, 8, 24}}};
 constexpr double kSemifinalMultiple = 3;
 // Smaller gains than this are within the noise of training.
 constexpr double kRealGain = 0.99;
 // Leaving a state out is worth this much validation error: the validation logs cover the same
 // ground as the training logs, and later ones need not.
 constexpr double kInvariantAllowance = 1.08;
+// A free run's error varies this much from block to block.
+constexpr double kFreeRunInvariantAllowance = 1.5;
+// More would overshoot: several changes often mend the same fault.
+constexpr std::size_t kMostChangesAtOnce = 3;
+// Trials on several folds get more, and the final members of such small data need less.
+constexpr double kFoldedTrialMultiple = 1.35;
 // Recipes this close to the best take turns among the final members.
 constexpr double kFinalistMultiple = 1.03;
 constexpr std::size_t kMostFinalists = 4;
@@ -43,8 +49,9 @@ class Searcher {
         monitor_(monitor),
         schedule_(kSchedules.at(static_cast<std::size_t>(options.effort))),
         left_(Budget(task, options.effort)),
-        trial_(schedule_.trial_share * left_),
-        tournament_(task, Random(options.seed).Fork(10), team, monitor) {}
+        tournament_(task, Random(options.seed).Fork(10), team, monitor),
+        trial_(schedule_.trial_share * left_ *
+               (tournament_.folds() > 1 ? kFoldedTrialMultiple : 1)) {}
 
   Selection Run() {
     const Ladder ladder = MakeLadder(task_, options_);
@@ -121,10 +128,11 @@ class Searcher {
   void TryInvariance() {
     if (monitor_.stopped()) return;
     const Entry base = Leaders().front();
+    const double allowance =
+        task_.horizon == kAllSteps ? kFreeRunInvariantAllowance : kInvariantAllowance;
     for (const Entry& entry :
          Play("testing structure", InvariantVersions(task_, base, team_), trial_)) {
-      if (entry.error > kInvariantAllowance * base.error || (entry.blows_up && !base.blows_up))
-        continue;
+      if (entry.error > allowance * base.error || (entry.blows_up && !base.blows_up)) continue;
       invariant_ = entry.recipe.invariant;
       return;
     }
@@ -146,18 +154,18 @@ class Searcher {
     }
     const std::vector<Entry> played = Play("tuning", recipes, trial_);
     if (monitor_.stopped()) return;
-    Recipe combined = base.recipe;
+    std::vector<std::pair<double, const Change*>> gains;
     for (const Dimension& dimension : dimensions) {
-      const Change* best = nullptr;
-      double error = kRealGain * played.front().error;
-      for (const Change& change : dimension) {
-        const Entry* entry = Find(played, changed(base.recipe, change));
-        if (entry->error >= error) continue;
-        error = entry->error;
-        best = &change;
-      }
-      if (best != nullptr) (*best)(combined);
+      const auto error = [&](const Change& change) {
+        return Find(played, changed(base.recipe, change))->error;
+      };
+      const Change& best = *std::ranges::min_element(dimension, {}, error);
+      if (error(best) < kRealGain * played.front().error) gains.emplace_back(error(best), &best);
     }
+    std::ranges::stable_sort(gains, {}, [](const auto& gain) { return gain.first; });
+    gains.resize(std::min(gains.size(), kMostChangesAtOnce));
+    Recipe combined = base.recipe;
+    for (const auto& [error, change] : gains) (*change)(combined);
     if (Find(played, combined) == nullptr) Play("tuning", {combined}, trial_);
     combined_ = combined;
   }
@@ -193,11 +201,11 @@ class Searcher {
     }
     if (winner.linear()) {
       plan = {{winner}, 1, std::min(left_, 2 * kSemifinalMultiple * winner.work)};
-    } else if (!longer_pays_ || tournament_.folds() > 1) {
-      plan.members = std::clamp(2 * static_cast<std::size_t>(left_ / winner.work / 4),
-                                schedule_.members, schedule_.most_members);
-      plan.work =
-          std::min(left_ / static_cast<double>(plan.members), kSemifinalMultiple * winner.work);
+    } else if (winner.overfits && (!longer_pays_ || tournament_.folds() > 1)) {
+      // Where data and not work is the limit, longer training overfits and more members help.
+      plan.work = std::min(plan.work, (longer_pays_ ? 2 : 1.2) * winner.work);
+      plan.members = std::min(2 * static_cast<std::size_t>(left_ / plan.work / 2 + 0.01),
+                              schedule_.most_members);
     }
     monitor_.Plan(plan.work * static_cast<double>(plan.members));
     monitor_.SetStage("training the final model");
@@ -218,8 +226,8 @@ class Searcher {
   Monitor& monitor_;
   Schedule schedule_;
   double left_;
-  double trial_;
   Tournament tournament_;
+  double trial_;
   Selection selection_;
   std::vector<std::size_t> invariant_;
   Recipe combined_;

@@ -14,6 +14,13 @@ constexpr std::size_t kWantedValidationRows = 4'000;
 constexpr double kAsGood = 1.01;
 
 constexpr double kGoodMultiple = 2;
+constexpr double kOverfitShare = 0.9;
+
+// Few folds mean few distinct logs, none of which is typical of the others.
+std::size_t FoldsInUse(const std::vector<Fold>& folds) {
+  const std::size_t wanted = CeilDivide(kWantedValidationRows, CountRows(folds.front().validation));
+  return folds.size() <= 4 ? folds.size() : std::min(folds.size(), wanted);
+}
 
 }  // namespace
 
@@ -22,16 +29,14 @@ Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& mon
       random_(random),
       team_(&team),
       monitor_(&monitor),
-      folds_(std::min(task.folds.size(), CeilDivide(kWantedValidationRows,
-                                                    CountRows(task.folds.front().validation)))) {}
+      folds_(FoldsInUse(task.folds)) {}
 
 Entry Tournament::AddBaseline(const std::string& name,
                               const std::function<Dynamics(const Fold&)>& fit) {
-  Entry entry;
+  Entry entry{.error = 1};
   for (std::size_t f = folds_; f-- > 0;) {
     entry.model = task_->Assemble({fit(task_->folds[f])});
-    entry.error +=
-        ValidationError(*task_, task_->folds[f].validation, entry.model, *team_) / folds_;
+    entry.error *= Root(ValidationError(*task_, task_->folds[f].validation, entry.model, *team_));
   }
   entry.model.description = name;
   entry.blows_up = BlowsUp(*task_, entry.model, *team_);
@@ -46,7 +51,8 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     Fund(recipe, *task_, work / static_cast<double>(folds_));
     if (monitor_->stopped() || std::ranges::find(runs, recipe, &Run::recipe) != runs.end())
       continue;
-    for (std::size_t f = 0; f < folds_; ++f) runs.push_back({recipe, f, random.Fork(f)});
+    for (std::size_t f = 0; f < folds_; ++f)
+      runs.push_back({.recipe = recipe, .fold = f, .random = random.Fork(f), .keep_best = false});
   }
   Train(*task_, runs, *team_, *monitor_);
 
@@ -58,11 +64,18 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     entry.model.description = Describe(entry.recipe, task_->corpus.space);
     entry.work = work / static_cast<double>(folds_);
     entry.blows_up = BlowsUp(*task_, entry.model, *team_);
-    for (const Run& run : own) entry.error += run.error / static_cast<double>(folds_);
+    entry.error = 1;
+    for (const Run& run : own) entry.error *= Root(run.error);
+    entry.overfits = ValidationError(*task_, task_->folds.front().training, entry.model, *team_) <
+                     kOverfitShare * entry.error;
   });
   std::erase_if(played, [](const Entry& entry) { return entry.work == 0; });
   for (const Entry& entry : played) Record(entry);
   return played;
+}
+
+double Tournament::Root(double error) const {
+  return std::pow(std::max(error, 1e-30), 1 / static_cast<double>(folds_));
 }
 
 void Tournament::Record(const Entry& entry) {
@@ -73,6 +86,9 @@ void Tournament::Record(const Entry& entry) {
   });
   if (old == entries_.end()) {
     entries_.push_back(entry);
+  } else if (entry.work == old->work) {
+    // Keeping the luckier of two equal trials would favour whatever was tried twice.
+    old->error = std::sqrt(old->error * entry.error);
   } else if (entry.error < old->error) {
     *old = entry;
   }

@@ -22,9 +22,10 @@ struct Entry {
   [[nodiscard]] bool linear() const { return recipe.form.hidden.empty(); }
 
   Recipe recipe;
-  Ensemble model;    // From the first fold.
-  double error = 0;  // The mean over the folds in use.
-  double work = 0;   // For one fold; 0 for a baseline, which needs no training.
+  Ensemble model;         // From the first fold.
+  double error = 0;       // The geometric mean over the folds in use.
+  bool overfits = false;  // It does clearly better on its training data.
+  double work = 0;        // For one fold; 0 for a baseline, which needs no training.
   bool blows_up = false;
 };
 
@@ -48,6 +49,7 @@ class Tournament {
   [[nodiscard]] std::size_t folds() const { return folds_; }
 
  private:
+  [[nodiscard]] double Root(double error) const;
   void Record(const Entry& entry);
 
   const Task* task_;

@@ -11,6 +11,7 @@ namespace {
 
 // With fewer samples in an update, moving the weights between cores costs more than sharing saves.
 constexpr std::size_t kLeastSharedSamples = 128;
+constexpr double kGrowthShare = 0.2;
 constexpr double kWarmUpShare = 0.03;
 constexpr double kLeastWarmUpUpdates = 20;
 constexpr double kClipMultiple = 2;
@@ -84,6 +85,15 @@ double Trainer::Pace() const {
          (1 - static_cast<double>(updates_) / total);
 }
 
+// A long unroll of an untrained model has a wild gradient, so it starts short and grows.
+std::size_t Trainer::Steps() const {
+  const std::size_t horizon = options_.loss.horizon;
+  if (!options_.anneal || options_.loss.weights != Weights::kUniform) return horizon;
+  const double grown =
+      static_cast<double>(updates_) / (kGrowthShare * static_cast<double>(options_.updates));
+  return grown >= 1 ? horizon : static_cast<std::size_t>(std::pow(horizon, 0.3 + 0.7 * grown));
+}
+
 double Trainer::MeasureLoss() {
   std::ranges::fill(by_step_, 0.0);
   std::ranges::fill(by_channel_, 0.0);
@@ -101,7 +111,11 @@ void Trainer::Update(Team& whole_team) {
     // Evenly on a log scale: the first few rows make the most difference.
     past_rows = static_cast<std::size_t>(std::pow(past_rows, random_.Uniform()));
   }
-  for (Window& window : batch_) window = index_[sampler_.Next()];
+  const std::size_t steps = Steps();
+  for (Window& window : batch_) {
+    window = index_[sampler_.Next()];
+    window.steps = std::min(window.steps, steps);
+  }
   team.For(blocks_.size(), [&](std::size_t k, std::size_t /*worker*/) {
     const std::size_t count = std::min(lanes_, batch_.size() - k * lanes_);
     blocks_[k]->Run({&batch_[k * lanes_], count}, past_rows, weights_, noise_.model(),
@@ -134,7 +148,8 @@ void Trainer::ApplyClipped(double rate, std::size_t past_rows, double scale, Tea
   double square = step_optimizer_.Gather(step_passes_, team);
   if (past_rows > 1) square += corrector_optimizer_.Gather(corrector_passes_, team);
   double norm = scale * std::sqrt(square);
-  if (!std::isfinite(norm) || norm == 0) return;
+  overflows_ = std::isfinite(norm) ? 0 : overflows_ + 1;
+  if (overflows_ > 0 || norm == 0) return;
   if (options_.anneal && usual_norm_ > 0 && norm > kClipMultiple * usual_norm_) {
     scale *= kClipMultiple * usual_norm_ / norm;
     norm = kClipMultiple * usual_norm_;

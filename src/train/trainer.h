@@ -50,10 +50,12 @@ class Trainer {
   // Enters the schedule at `update`, with the rate scaled by `share` from there on.
   void Resume(std::size_t update, double share);
 
-  [[nodiscard]] const LossWeights& weights() const { return weights_; }
+  // Whether the last several batches all overflowed. Such batches are skipped.
+  [[nodiscard]] bool stuck() const { return overflows_ >= 5; }
 
  private:
   [[nodiscard]] double Pace() const;
+  [[nodiscard]] std::size_t Steps() const;
   // Returns the batch's mean weighted square.
   double MeasureLoss();
   void ApplyClipped(double rate, std::size_t past_rows, double scale, Team& team);
@@ -78,6 +80,7 @@ class Trainer {
   std::vector<double> by_channel_;
   std::size_t updates_ = 0;
   std::size_t first_update_ = 0;
+  std::size_t overflows_ = 0;
   double rate_share_ = 1;
   double usual_loss_ = 0;
   double usual_norm_ = 0;

@@ -14,6 +14,8 @@ constexpr std::size_t kMostValidationSteps = 100'000;
 constexpr std::size_t kLongestValidationRun = 20'000;
 constexpr std::size_t kLongRunHorizons = 10;
 constexpr std::size_t kShortestLongRun = 500;
+constexpr std::size_t kLongestStressRun = 4'000;
+constexpr double kStress = 0.5;
 
 // Without the first rows, which only a model with a longer history would read.
 Segments Trimmed(const Segments& segments, std::size_t rows) {
@@ -81,7 +83,19 @@ bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team) {
   const std::size_t past_rows = ensemble.history() + 1;
   const std::size_t steps =
       std::clamp(kLongRunHorizons * task.horizon, kShortestLongRun, kLongestValidationRun);
-  const std::vector<Window> runs = LongRuns(task.corpus.segments, past_rows, steps);
+  std::vector<Window> runs = LongRuns(task.corpus.segments, past_rows, steps);
+  const std::vector<Moments>& actions = task.corpus.statistics.actions;
+  std::vector<std::vector<double>> stronger(actions.empty() ? 0 : runs.size());
+  for (std::size_t k = 0; k < stronger.size(); ++k) {
+    Window run = runs[k];
+    run.steps = std::min(run.steps, kLongestStressRun);
+    stronger[k].assign(run.actions, run.actions + (past_rows - 1 + run.steps) * actions.size());
+    for (std::size_t i = 0; i < stronger[k].size(); ++i) {
+      stronger[k][i] += kStress * (stronger[k][i] - actions[i % actions.size()].mean());
+    }
+    run.actions = stronger[k].data();
+    runs.push_back(run);
+  }
   return std::ranges::any_of(MeanSquaredErrors(ensemble, runs, past_rows, team),
                              [](double error) { return std::isinf(error); });
 }

@@ -32,7 +32,8 @@ struct Task {
 [[nodiscard]] std::vector<double> RelativeErrors(const Task& task, const Segments& segments,
                                                  const Ensemble& ensemble, Team& team);
 
-// Whether any of some free runs, far longer than the horizon, diverges.
+// Whether any of some free runs, far longer than the horizon, diverges: under the logged actions,
+// or under the same ones made half as large again, as a controller might.
 [[nodiscard]] bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team);
 
 }  // namespace farstep::internal

@@ -114,8 +114,17 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base) {
   if (base.form.hidden.empty()) return dimensions;
   dimensions.push_back({Widen, [](Recipe& r) { ScaleWidths(r, 0.5); }});
   dimensions.push_back(
-      {[](Recipe& r) { r.training.weight_decay = std::max(0.1, 4 * r.training.weight_decay); }});
+      {[](Recipe& r) { r.training.weight_decay = std::max(0.1, 2 * r.training.weight_decay); },
+       [](Recipe& r) {
+         r.training.weight_decay =
+             r.training.weight_decay < 0.5 ? 0.5 : r.training.weight_decay / 2;
+       },
+       [](Recipe& r) { r.length *= 0.3; }});
   if (base.form.activation != Activation::kCubic) {
+    Dimension& activations = dimensions.emplace_back();
+    for (const Activation activation : {Activation::kSilu, Activation::kRelu, Activation::kTanh}) {
+      activations.emplace_back([=](Recipe& r) { r.form.activation = activation; });
+    }
     dimensions.push_back({[](Recipe& r) {
       r.form.hidden.resize(r.form.hidden.size() == 2 ? 3 : 2, r.form.hidden.back());
     }});

@@ -6,14 +6,14 @@ namespace farstep::internal {
 
 double UpdateWork(const Recipe& recipe, const Schema& schema) {
   // Nanoseconds, fitted to timings over many shapes.
-  constexpr double kMultiplyAdd = 0.0105;
-  constexpr double kUnit = 0.45;
-  constexpr double kColumn = 2.2;
-  constexpr double kAngle = 55;
-  constexpr double kQuaternion = 130;
-  constexpr double kStep = 12;
-  constexpr double kSoapCube = 0.085;
-  constexpr double kUpdate = 5'000;
+  constexpr double kMultiplyAdd = 0.007;
+  constexpr double kUnit = 0.3;
+  constexpr double kColumn = 1.2;
+  constexpr double kAngle = 35;
+  constexpr double kQuaternion = 50;
+  constexpr double kStep = 4;
+  constexpr double kSoapCube = 0.05;
+  constexpr double kUpdate = 3'000;
 
   const Dynamics member(schema, recipe.form);
   const double step_overhead = kStep + kColumn * (member.targets() + member.actions) +

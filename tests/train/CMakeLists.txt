@@ -1,1 +1,4 @@
-farstep_test(train SOURCES gradient_test.cc reference_loss.cc PRIVATE Eigen3::Eigen hwy::hwy)
+farstep_test(train
+             SOURCES allocation_test.cc gradient_test.cc loss_weights_test.cc named_test.cc
+                     reference_loss.cc search_test.cc
+             PRIVATE Eigen3::Eigen hwy::hwy)

@@ -1,0 +1,1 @@
+farstep_test(evaluate SOURCES calibration_test.cc evaluate_test.cc USES train)

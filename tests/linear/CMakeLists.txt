@@ -1,0 +1,1 @@
+farstep_test(linear SOURCES least_squares_test.cc USES base)
