@@ -6,8 +6,11 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 function(farstep_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
   add_library(farstep_${name} STATIC ${ARG_SOURCES})
-  target_include_directories(farstep_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
-                                                    ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(farstep_${name} PROPERTIES EXPORT_NAME internal_${name})
+  target_include_directories(farstep_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  # Users of the installed package need none of the header-only libraries.
+  list(TRANSFORM ARG_PRIVATE REPLACE "^(CLI11|Eigen3|nlohmann_json)::.+" "$<BUILD_INTERFACE:\\0>")
   list(TRANSFORM ARG_USES PREPEND farstep_)
   target_link_libraries(farstep_${name} PUBLIC ${ARG_USES} PRIVATE fmt::fmt ${ARG_PRIVATE})
 endfunction()

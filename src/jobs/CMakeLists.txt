@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 farstep_library(
   jobs
   SOURCES command_line.cc compare.cc config.cc console.cc demo_command.cc evaluate_command.cc

@@ -1,4 +1,5 @@
 farstep_library(kernels SOURCES activation.cc adam.cc layout.cc product.cc PRIVATE hwy::hwy)
 # Tiles need vectors of a known size, which rules out SVE. SSSE3 would only add build time.
-target_compile_definitions(farstep_kernels PUBLIC 
-                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set(unused "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+target_compile_definitions(farstep_kernels
+                           PUBLIC "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(${unused})>")

@@ -1,0 +1,28 @@
+// Stepper as operations. model/dynamics.h has the equations.
+#ifndef FARSTEP_EXPORT_LOWERED_MEMBER_H_
+#define FARSTEP_EXPORT_LOWERED_MEMBER_H_
+
+#include "export/program.h"
+#include "model/dynamics.h"
+
+namespace farstep::internal {
+
+struct MemberState {
+  Value logged;
+  Value hidden;
+};
+
+struct MemberStep {
+  MemberState next;
+  Value outputs;
+};
+
+MemberState LowerStart(const Dynamics& member, Value observation);
+MemberStep LowerStep(const Dynamics& member, MemberState state, Value action);
+// `row` is the number of observations before this one.
+MemberState LowerCorrection(const Dynamics& member, MemberState state, Value observation,
+                            Value row);
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_EXPORT_LOWERED_MEMBER_H_
