@@ -41,8 +41,14 @@ std::vector<Fold> FoldsOfGroups(const Segments& pool, const std::vector<std::siz
   }
   std::vector<Fold> folds(count);
   for (std::size_t f = 0; f < count; ++f) {
+    std::vector<std::size_t> familiar(pool.size(), pool.size());
+    for (const std::size_t k : order) {
+      const bool few = 3 * pool[k].rows <= group_rows[groups[k]];
+      if (few && familiar[groups[k]] == pool.size()) familiar[groups[k]] = k;
+    }
     for (std::size_t k = 0; k < pool.size(); ++k) {
-      (fold_of[groups[k]] == f ? folds[f].validation : folds[f].training).push_back(pool[k]);
+      Segments& unseen = familiar[groups[k]] == k ? folds[f].familiar : folds[f].training;
+      (fold_of[groups[k]] == f ? folds[f].validation : unseen).push_back(pool[k]);
     }
   }
   return folds;

@@ -23,6 +23,8 @@ struct SplitRule {
 struct Fold {
   Segments training;
   Segments validation;
+  // Where `validation` holds whole groups: one segment of each other group, not trained on either.
+  Segments familiar;
 };
 
 // Up to `count` ways to split `pool`, with validation parts that differ. A validation block starts

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
+#include "evaluate/errors.h"
 #include "train/defaults.h"
 #include "train/run.h"
 
@@ -12,6 +15,23 @@ namespace {
 
 // A member whose error on the data is this many times the median went wrong in training.
 constexpr double kFailedMultiple = 1.5;
+
+// Likewise under stress, where one member that latches up would spoil the whole mean.
+constexpr double kStrayedMultiple = 2;
+constexpr double kHarmlessStray = 0.5;
+
+// Removes the runs whose measure is infinite, or over `multiple` times the lower median.
+void DropOutliers(std::vector<Run>& runs, double multiple,
+                  const std::function<double(const Run&)>& measure) {
+  if (runs.empty()) return;
+  std::vector<double> values;
+  std::ranges::transform(runs, std::back_inserter(values), measure);
+  std::vector<double> reordered = values;
+  const double limit = multiple * Quantile(reordered, 0.5);
+  for (std::size_t k = runs.size(); k-- > 0;) {
+    if (std::isinf(values[k]) || values[k] > limit) runs.erase(runs.begin() + k);
+  }
+}
 
 }  // namespace
 
@@ -25,15 +45,15 @@ Ensemble TrainFinalists(const Task& task, const FinalPlan& plan, Random random, 
     runs.push_back({.recipe = recipe, .random = random.Fork(m), .all_data = true});
   }
   Train(task, runs, team, monitor);
-  std::erase_if(runs, [&](const Run& run) {
-    return run.updates == 0 ||
-           (!best.blows_up && BlowsUp(task, task.Assemble({run.member.value()}), team));
-  });
+  std::erase_if(runs, [](const Run& run) { return run.updates == 0; });
+  DropOutliers(runs, kFailedMultiple, [](const Run& run) { return run.error; });
+  if (!best.blows_up) {
+    DropOutliers(runs, kStrayedMultiple, [&](const Run& run) {
+      return std::max(StressError(task, task.Assemble({run.member.value()}), team), kHarmlessStray);
+    });
+  }
   if (runs.empty()) return best.model;
 
-  std::ranges::stable_sort(runs, {}, &Run::error);
-  const double limit = kFailedMultiple * runs[(runs.size() - 1) / 2].error;
-  std::erase_if(runs, [&](const Run& run) { return run.error > limit; });
   std::vector<Dynamics> members;
   members.reserve(runs.size());
   for (Run& run : runs) members.push_back(std::move(run.member.value()));

@@ -70,9 +70,9 @@ class Runner {
   }
 
   double Validate(Team& team) const {
-    const Segments& segments =
-        run_.all_data ? task_.corpus.segments : task_.folds[run_.fold].validation;
-    return ValidationError(task_, segments, task_.Assemble({Snapshot()}), team);
+    const Ensemble model = task_.Assemble({Snapshot()});
+    return run_.all_data ? ValidationError(task_, task_.corpus.segments, model, team)
+                         : ValidationError(task_, task_.folds[run_.fold], model, team);
   }
 
   void Keep(double error) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "train/defaults.h"
 #include "train/finalists.h"
@@ -38,7 +39,16 @@ constexpr std::size_t kMostChangesAtOnce = 3;
 constexpr double kFoldedTrialMultiple = 1.35;
 // Recipes this close to the best take turns among the final members.
 constexpr double kFinalistMultiple = 1.03;
+constexpr double kContenderMultiple = 1.2;
 constexpr std::size_t kMostFinalists = 4;
+
+// A polynomial extrapolates well if it is the system's true form, and wildly if not. It is taken
+// for that if it is far better than the network, or reaches the same noise floor.
+bool IsTrueForm(const Entry& polynomial, const Entry& network) {
+  const double fit = polynomial.training_error / network.training_error;
+  const double check = polynomial.error / network.error;
+  return check < 0.3 || (fit > 0.9 && fit < 1.015 && check > 0.9 && check < 1.05);
+}
 
 class Searcher {
  public:
@@ -63,7 +73,7 @@ class Searcher {
       for (int round = 0; round < schedule_.variant_rounds; ++round) TryVariants();
       PlaySemifinal();
     }
-    const Entry winner = Leader(tournament_.Winner());
+    const Entry winner = Choose();
     selection_.candidates = tournament_.Candidates(winner);
     selection_.ingredients.push_back({"chosen", winner.error});
     selection_.model = winner.work > 0 ? Final(winner) : winner.model;
@@ -82,16 +92,29 @@ class Searcher {
     return played;
   }
 
-  // Trained entries, best first. Once invariance is accepted, only those that have it.
+  // Trained networks and linear models, best first. Once invariance is accepted, only those that
+  // have it.
   [[nodiscard]] std::vector<Entry> Leaders() const {
     std::vector<Entry> ranking = tournament_.Ranking();
     std::erase_if(ranking, [&](const Entry& entry) {
-      return entry.work == 0 || (!invariant_.empty() && entry.recipe.invariant != invariant_);
+      return entry.work == 0 || entry.polynomial() ||
+             (!invariant_.empty() && entry.recipe.invariant != invariant_);
     });
     return ranking;
   }
-  [[nodiscard]] Entry Leader(const Entry& winner) const {
-    return winner.linear() ? winner : Leaders().front();
+
+  [[nodiscard]] std::optional<Entry> Polynomial() const {
+    const std::vector<Entry> ranking = tournament_.Ranking();
+    const auto found = std::ranges::find_if(ranking, &Entry::polynomial);
+    return found == ranking.end() || found->blows_up ? std::nullopt : std::optional(*found);
+  }
+
+  [[nodiscard]] Entry Choose() const {
+    const Entry simple = tournament_.Winner();
+    if (simple.linear() || Leaders().empty()) return simple;
+    const Entry network = Leaders().front();
+    const std::optional<Entry> polynomial = Polynomial();
+    return polynomial && IsTrueForm(*polynomial, network) ? *polynomial : network;
   }
 
   void AddBaselines() {
@@ -175,9 +198,12 @@ class Searcher {
     const std::vector<Entry> leaders = Leaders();
     // Wider networks lose short trials and win long ones.
     std::vector<Recipe> recipes{leaders.front().recipe, combined_, combined_};
-    Widen(recipes.back());
+    if (!leaders.front().overfits()) Widen(recipes.back());
+    const std::optional<Entry> polynomial = Polynomial();
+    if (polynomial && polynomial->error < kContenderMultiple * leaders.front().error)
+      recipes.push_back(polynomial->recipe);
     const auto linear = std::ranges::find_if(leaders, &Entry::linear);
-    if (linear != leaders.end() && linear->error < 1.2 * leaders.front().error)
+    if (linear != leaders.end() && linear->error < kContenderMultiple * leaders.front().error)
       recipes.push_back(linear->recipe);
     for (const Entry& entry : leaders) recipes.push_back(entry.recipe);
     std::vector<Recipe> distinct;
@@ -193,7 +219,7 @@ class Searcher {
   Ensemble Final(const Entry& winner) {
     FinalPlan plan{{winner}, schedule_.members, left_ / static_cast<double>(schedule_.members)};
     for (const Entry& entry : Leaders()) {
-      if (winner.linear() || plan.finalists.size() == kMostFinalists ||
+      if (winner.linear() || winner.polynomial() || plan.finalists.size() == kMostFinalists ||
           entry.error > kFinalistMultiple * winner.error)
         break;
       if (entry.recipe != winner.recipe && entry.blows_up == winner.blows_up)
@@ -201,7 +227,10 @@ class Searcher {
     }
     if (winner.linear()) {
       plan = {{winner}, 1, std::min(left_, 2 * kSemifinalMultiple * winner.work)};
-    } else if (winner.overfits && (!longer_pays_ || tournament_.folds() > 1)) {
+    } else if (winner.polynomial()) {
+      plan.members *= 2;
+      plan.work = std::min(plan.work / 2, winner.work);
+    } else if (winner.overfits() && (!longer_pays_ || tournament_.folds() > 1)) {
       // Where data and not work is the limit, longer training overfits and more members help.
       plan.work = std::min(plan.work, (longer_pays_ ? 2 : 1.2) * winner.work);
       plan.members = std::min(2 * static_cast<std::size_t>(left_ / plan.work / 2 + 0.01),

@@ -14,7 +14,6 @@ constexpr std::size_t kWantedValidationRows = 4'000;
 constexpr double kAsGood = 1.01;
 
 constexpr double kGoodMultiple = 2;
-constexpr double kOverfitShare = 0.9;
 
 // Few folds mean few distinct logs, none of which is typical of the others.
 std::size_t FoldsInUse(const std::vector<Fold>& folds) {
@@ -36,10 +35,10 @@ Entry Tournament::AddBaseline(const std::string& name,
   Entry entry{.error = 1};
   for (std::size_t f = folds_; f-- > 0;) {
     entry.model = task_->Assemble({fit(task_->folds[f])});
-    entry.error *= Root(ValidationError(*task_, task_->folds[f].validation, entry.model, *team_));
+    entry.error *= Root(ValidationError(*task_, task_->folds[f], entry.model, *team_));
   }
   entry.model.description = name;
-  entry.blows_up = BlowsUp(*task_, entry.model, *team_);
+  entry.blows_up = std::isinf(StressError(*task_, entry.model, *team_));
   Record(entry);
   return entry;
 }
@@ -63,11 +62,11 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     Entry& entry = played[k] = {own.front().recipe, task_->Assemble({own.front().member.value()})};
     entry.model.description = Describe(entry.recipe, task_->corpus.space);
     entry.work = work / static_cast<double>(folds_);
-    entry.blows_up = BlowsUp(*task_, entry.model, *team_);
+    entry.blows_up = std::isinf(StressError(*task_, entry.model, *team_));
     entry.error = 1;
     for (const Run& run : own) entry.error *= Root(run.error);
-    entry.overfits = ValidationError(*task_, task_->folds.front().training, entry.model, *team_) <
-                     kOverfitShare * entry.error;
+    entry.training_error =
+        ValidationError(*task_, task_->folds.front().training, entry.model, *team_);
   });
   std::erase_if(played, [](const Entry& entry) { return entry.work == 0; });
   for (const Entry& entry : played) Record(entry);

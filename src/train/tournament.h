@@ -21,11 +21,16 @@ inline constexpr double kNegligibleError = 1e-4;
 struct Entry {
   [[nodiscard]] bool linear() const { return recipe.form.hidden.empty(); }
 
+  [[nodiscard]] bool polynomial() const {
+    return !linear() && recipe.form.activation == Activation::kCubic;
+  }
+  [[nodiscard]] bool overfits() const { return training_error < 0.9 * error; }
+
   Recipe recipe;
-  Ensemble model;         // From the first fold.
-  double error = 0;       // The geometric mean over the folds in use.
-  bool overfits = false;  // It does clearly better on its training data.
-  double work = 0;        // For one fold; 0 for a baseline, which needs no training.
+  Ensemble model;    // From the first fold.
+  double error = 0;  // The geometric mean over the folds in use.
+  double training_error = 0;
+  double work = 0;  // For one fold; 0 for a baseline, which needs no training.
   bool blows_up = false;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "evaluate/errors.h"
@@ -41,6 +40,18 @@ std::vector<Window> LongRuns(const Segments& segments, std::size_t past_rows, st
   return kept;
 }
 
+double RelativeError(const Task& task, const std::vector<double>& mean_squares) {
+  const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
+  double sum = 0;
+  double varying = 0;
+  for (std::size_t k = 0; k < spreads.size(); ++k) {
+    if (spreads[k] == 0) continue;
+    sum += std::sqrt(mean_squares[k]) / spreads[k];
+    ++varying;
+  }
+  return sum / std::max(varying, 1.0);
+}
+
 }  // namespace
 
 Ensemble Task::Assemble(std::vector<Dynamics> members) const {
@@ -54,8 +65,8 @@ Ensemble Task::Assemble(std::vector<Dynamics> members) const {
   return ensemble;
 }
 
-std::vector<double> RelativeErrors(const Task& task, const Segments& segments,
-                                   const Ensemble& ensemble, Team& team) {
+double ValidationError(const Task& task, const Segments& segments, const Ensemble& ensemble,
+                       Team& team) {
   const std::size_t past_rows = ensemble.history() + 1;
   const Segments scored = Trimmed(segments, task.history - ensemble.history());
   const std::vector<Window> windows =
@@ -63,23 +74,17 @@ std::vector<double> RelativeErrors(const Task& task, const Segments& segments,
           ? LongRuns(scored, past_rows, kLongestValidationRun)
           : WindowIndex(scored, past_rows, task.horizon)
                 .Spread(std::max(kMostValidationSteps / (task.horizon + task.history), kVector));
-  std::vector<double> errors = MeanSquaredErrors(ensemble, windows, past_rows, team);
-  const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
-  for (std::size_t k = 0; k < errors.size(); ++k) {
-    errors[k] = spreads[k] > 0 ? std::sqrt(errors[k]) / spreads[k] : 0;
-  }
-  return errors;
+  return RelativeError(task, MeanSquaredErrors(ensemble, windows, past_rows, team));
 }
 
-double ValidationError(const Task& task, const Segments& segments, const Ensemble& ensemble,
-                       Team& team) {
-  const std::vector<double> errors = RelativeErrors(task, segments, ensemble, team);
-  const auto varying = std::ranges::count_if(ChannelSpreads(task.corpus.space, task.corpus.spreads),
-                                             [](double spread) { return spread > 0; });
-  return std::accumulate(errors.begin(), errors.end(), 0.0) / std::max<double>(varying, 1);
+double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensemble, Team& team) {
+  const double error = ValidationError(task, fold.validation, ensemble, team);
+  return fold.familiar.empty()
+             ? error
+             : std::sqrt(error * ValidationError(task, fold.familiar, ensemble, team));
 }
 
-bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team) {
+double StressError(const Task& task, const Ensemble& ensemble, Team& team) {
   const std::size_t past_rows = ensemble.history() + 1;
   const std::size_t steps =
       std::clamp(kLongRunHorizons * task.horizon, kShortestLongRun, kLongestValidationRun);
@@ -96,8 +101,7 @@ bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team) {
     run.actions = stronger[k].data();
     runs.push_back(run);
   }
-  return std::ranges::any_of(MeanSquaredErrors(ensemble, runs, past_rows, team),
-                             [](double error) { return std::isinf(error); });
+  return RelativeError(task, MeanSquaredErrors(ensemble, runs, past_rows, team));
 }
 
 }  // namespace farstep::internal

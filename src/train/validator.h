@@ -28,13 +28,15 @@ struct Task {
 // that vary. Infinite if any window diverges.
 [[nodiscard]] double ValidationError(const Task& task, const Segments& segments,
                                      const Ensemble& ensemble, Team& team);
-// Its parts, for each of ErrorStep's channels.
-[[nodiscard]] std::vector<double> RelativeErrors(const Task& task, const Segments& segments,
-                                                 const Ensemble& ensemble, Team& team);
+// On a fold's validation data. If it has familiar logs too, the geometric mean of both errors,
+// since the user's next logs may be of either kind.
+[[nodiscard]] double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensemble,
+                                     Team& team);
 
-// Whether any of some free runs, far longer than the horizon, diverges: under the logged actions,
-// or under the same ones made half as large again, as a controller might.
-[[nodiscard]] bool BlowsUp(const Task& task, const Ensemble& ensemble, Team& team);
+// How far some free runs, far longer than the horizon, stray from the logs, in spreads: under the
+// logged actions, and under the same ones made half as large again, as a controller might.
+// Infinite if any of them blows up.
+[[nodiscard]] double StressError(const Task& task, const Ensemble& ensemble, Team& team);
 
 }  // namespace farstep::internal
 

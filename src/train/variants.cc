@@ -11,6 +11,7 @@ namespace farstep::internal {
 namespace {
 
 constexpr std::size_t kFirstHistory = 24;
+constexpr double kRobust = 0.4;
 constexpr int kWidest = 256;
 constexpr int kNarrowest = 16;
 constexpr std::size_t kMostHiddenState = 32;
@@ -81,8 +82,14 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   polynomial.form.hidden = {width / 2};
   polynomial.form.activation = Activation::kCubic;
   polynomial.form.hidden_state = 4;
+  polynomial.training.weight_decay = 0.02;
   polynomial.training.learning_rate *= 0.3;
-  ladder.others = {short_loss, linear, polynomial};
+  // For rough data. Weight decay flattens a SiLU into a line, but leaves a ReLU its corner.
+  Recipe rugged = ladder.with_history;
+  rugged.form.activation = Activation::kRelu;
+  rugged.training.loss.robust = kRobust;
+  rugged.training.weight_decay = 0.25;
+  ladder.others = {short_loss, linear, polynomial, rugged};
   return ladder;
 }
 
@@ -109,7 +116,7 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base) {
              std::clamp<std::size_t>(2 * r.form.hidden_state, 2, kMostHiddenState);
        },
        [](Recipe& r) { r.form.hidden_state /= 3; }},
-      {[](Recipe& r) { r.training.loss.robust = r.training.loss.robust > 0 ? 0 : 0.5; }},
+      {[](Recipe& r) { r.training.loss.robust = r.training.loss.robust > 0 ? 0 : kRobust; }},
       {[](Recipe& r) { r.training.learning_rate *= 0.35; }}};
   if (base.form.hidden.empty()) return dimensions;
   dimensions.push_back({Widen, [](Recipe& r) { ScaleWidths(r, 0.5); }});
@@ -120,15 +127,15 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base) {
              r.training.weight_decay < 0.5 ? 0.5 : r.training.weight_decay / 2;
        },
        [](Recipe& r) { r.length *= 0.3; }});
-  if (base.form.activation != Activation::kCubic) {
-    Dimension& activations = dimensions.emplace_back();
-    for (const Activation activation : {Activation::kSilu, Activation::kRelu, Activation::kTanh}) {
-      activations.emplace_back([=](Recipe& r) { r.form.activation = activation; });
-    }
-    dimensions.push_back({[](Recipe& r) {
-      r.form.hidden.resize(r.form.hidden.size() == 2 ? 3 : 2, r.form.hidden.back());
-    }});
+
+  Dimension& activations = dimensions.emplace_back();
+  for (const Activation activation : {Activation::kSilu, Activation::kRelu, Activation::kTanh}) {
+    activations.emplace_back([=](Recipe& r) { r.form.activation = activation; });
   }
+  dimensions.push_back({[](Recipe& r) {
+    r.form.hidden.resize(r.form.hidden.size() == 2 ? 3 : 2, r.form.hidden.back());
+  }});
+
   if (base.form.history > 0) {
     dimensions.push_back({[](Recipe& r) {
       r.form.corrector_hidden = r.form.corrector_hidden.empty()
