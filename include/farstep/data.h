@@ -47,10 +47,17 @@ struct Episode {
   enum class Ending : std::uint8_t { kUnknown, kTerminated, kTimedOut } ending = Ending::kUnknown;
 };
 
+// A kind of damage that the loader met, such as a gap in time or a blank cell.
+struct Fault {
+  std::size_t count = 0;
+  std::string note;  // What was done and where, as in Dataset::notes.
+};
+
 struct Dataset {
   Schema schema;
   std::vector<Episode> episodes;
   std::vector<std::string> notes;  // What the loader chose or repaired, a sentence each.
+  std::vector<Fault> faults;
 };
 
 }  // namespace farstep

@@ -74,7 +74,7 @@ void RefuseUneven(const Part& part, const Rate& rate) {
         "--step {:.2g}; or, if the rows are even and the clock is not, give --time none.",
         part.table.file, rate.uneven, rate.uneven + rate.count, rate.typical, 2 * rate.typical);
   }
-  for (const Segment& segment : part.segments) {
+  for (const TableSegment& segment : part.segments) {
     if (part.segments.size() == 1 || segment.end - segment.begin < 10) continue;
     const Rate own = MeasureRate(part.table, {&segment, 1});
     if (own.count > 0 && !own.Agrees(rate.Step()) &&
@@ -188,6 +188,7 @@ Dataset Assemble(const Sources& sources, const Reading& reading, Notes& notes) {
   }
   NameEpisodes(data.episodes, origins);
   data.notes = notes.Sentences();
+  data.faults = notes.Faults();
   return data;
 }
 

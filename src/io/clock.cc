@@ -61,7 +61,7 @@ TimeOption SplitTimeOption(const std::string& option) {
   return {.column = unit ? option.substr(0, colon) : option, .unit = unit};
 }
 
-double FindTimeUnit(const Table& table, std::span<const Segment> segments,
+double FindTimeUnit(const Table& table, std::span<const TableSegment> segments,
                     const std::string& column, std::optional<double> expected_step, Notes& notes) {
   if (table.time_unit) return *table.time_unit;
   if (const std::vector<std::string> words = Words(column); !words.empty()) {
@@ -107,14 +107,15 @@ void ConvertToSeconds(Table& table, double unit, double origin) {
   table.time_resolution = largest * std::numeric_limits<double>::epsilon() * unit;
 }
 
-double TypicalInterval(const Table& table, std::span<const Segment> segments, std::size_t column) {
+double TypicalInterval(const Table& table, std::span<const TableSegment> segments,
+                       std::size_t column) {
   std::size_t rows = 0;
-  for (const Segment& segment : segments) rows += segment.end - segment.begin;
+  for (const TableSegment& segment : segments) rows += segment.end - segment.begin;
   // An odd stride does not lock on to a pattern of two or four intervals.
   const std::size_t stride = (rows / kMostIntervalsSampled) | 1;
   std::vector<double> intervals;
   std::size_t seen = 0;
-  for (const Segment& segment : segments) {
+  for (const TableSegment& segment : segments) {
     double before = kBlank;
     for (std::size_t row = segment.begin; row < segment.end; ++row) {
       if (std::isnan(table.rows[row][column])) continue;
@@ -156,10 +157,10 @@ bool Rate::Agrees(double step) const {
   return std::abs((sum / n) - step) <= (kRateTolerance * step) + (3 * Jitter(*this) / std::sqrt(n));
 }
 
-Rate MeasureRate(const Table& table, std::span<const Segment> segments) {
+Rate MeasureRate(const Table& table, std::span<const TableSegment> segments) {
   Rate rate{.typical = TypicalInterval(table, segments, table.rows.width() - 1),
             .resolution = table.time_resolution};
-  for (const Segment& segment : segments) {
+  for (const TableSegment& segment : segments) {
     bool in_run = false;
     for (std::size_t row = segment.begin + 1; row < segment.end; ++row) {
       const double interval = table.Time(row) - table.Time(row - 1);

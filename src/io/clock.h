@@ -30,14 +30,15 @@ TimeOption SplitTimeOption(const std::string& option);
 
 // The unit that the table or the column's name states, or that the size of the times or
 // `expected_step` leaves no doubt about.
-double FindTimeUnit(const Table& table, std::span<const Segment> segments,
+double FindTimeUnit(const Table& table, std::span<const TableSegment> segments,
                     const std::string& column, std::optional<double> expected_step, Notes& notes);
 
 // Turns the times into seconds after `origin`, which is in the table's own unit.
 void ConvertToSeconds(Table& table, double unit, double origin);
 
 // The median of the positive intervals between rows that have a value in `column`, or 0.
-double TypicalInterval(const Table& table, std::span<const Segment> segments, std::size_t column);
+double TypicalInterval(const Table& table, std::span<const TableSegment> segments,
+                       std::size_t column);
 
 // Statistics of the intervals between rows, in seconds.
 struct Rate {
@@ -57,7 +58,7 @@ struct Rate {
   [[nodiscard]] bool Agrees(double step) const;
 };
 
-Rate MeasureRate(const Table& table, std::span<const Segment> segments);
+Rate MeasureRate(const Table& table, std::span<const TableSegment> segments);
 
 }  // namespace farstep::internal
 

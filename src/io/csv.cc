@@ -63,7 +63,7 @@ class CsvReader {
       }
     }
     if (fault_) {
-      notes_.Count("A cut-off last line was dropped", [&] { return fault_place_; });
+      notes_.CountFault("A cut-off last line was dropped", [&] { return fault_place_; });
     }
     // Line ends that were translated twice leave a blank line after every row.
     if (table_.breaks.size() > 1 && table_.breaks.size() + 1 >= table_.rows.size())

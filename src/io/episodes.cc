@@ -19,7 +19,7 @@ class Cutter {
         states_(cutting.schema->state.size()),
         outputs_begin_(states_ + cutting.schema->action.size()) {}
 
-  void Cut(const Segment& segment) {
+  void Cut(const TableSegment& segment) {
     segment_ = &segment;
     for (std::size_t row = segment.begin; row < segment.end; ++row) {
       if (cutting_.known_rows) HideUnknown(row, row - segment.begin, *cutting_.known_rows);
@@ -53,7 +53,8 @@ class Cutter {
           "an episode, or resample with --step.",
           Place(row, column), fault);
     }
-    notes_.Count(fmt::format("{} where {}", repair, fault), [&] { return Place(row, column); });
+    notes_.CountFault(fmt::format("{} where {}", repair, fault),
+                      [&] { return Place(row, column); });
   }
 
   [[nodiscard]] bool Known(std::size_t row) const {
@@ -180,17 +181,17 @@ class Cutter {
   std::vector<std::string> names_;
   std::size_t states_;
   std::size_t outputs_begin_;
-  const Segment* segment_ = nullptr;
+  const TableSegment* segment_ = nullptr;
   std::vector<Run> kept_;  // The rows of the episode so far.
   std::vector<Episode> episodes_;
 };
 
 }  // namespace
 
-std::vector<Episode> CutEpisodes(Table& table, std::span<const Segment> segments,
+std::vector<Episode> CutEpisodes(Table& table, std::span<const TableSegment> segments,
                                  const Cutting& cutting, Notes& notes) {
   Cutter cutter(table, cutting, notes);
-  for (const Segment& segment : segments) cutter.Cut(segment);
+  for (const TableSegment& segment : segments) cutter.Cut(segment);
   return std::move(cutter).Take();
 }
 

@@ -23,7 +23,7 @@ struct Cutting {
 
 // Splits each segment at gaps and missing values or, with `known_rows`, refuses to. Episodes are
 // named by their segment's label. The table's memory is released on the way.
-std::vector<Episode> CutEpisodes(Table& table, std::span<const Segment> segments,
+std::vector<Episode> CutEpisodes(Table& table, std::span<const TableSegment> segments,
                                  const Cutting& cutting, Notes& notes);
 
 }  // namespace farstep::internal

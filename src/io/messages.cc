@@ -46,15 +46,23 @@ Notes::Tally& Notes::TallyOf(std::string_view event) {
                                  : tallies_.emplace_back(Tally{.event = std::string(event)});
 }
 
+std::string Notes::Tally::Sentence() const {
+  return fmt::format("{} ({}): {}{}.", event, count == 1 ? "once" : fmt::format("{} times", count),
+                     places, count > kPlacesShown ? "; and more" : "");
+}
+
 std::vector<std::string> Notes::Sentences() const {
   std::vector<std::string> sentences = sentences_;
-  for (const Tally& tally : tallies_) {
-    sentences.push_back(
-        fmt::format("{} ({}): {}{}.", tally.event,
-                    tally.count == 1 ? "once" : fmt::format("{} times", tally.count), tally.places,
-                    tally.count > kPlacesShown ? "; and more" : ""));
-  }
+  for (const Tally& tally : tallies_) sentences.push_back(tally.Sentence());
   return sentences;
+}
+
+std::vector<Fault> Notes::Faults() const {
+  std::vector<Fault> faults;
+  for (const Tally& tally : tallies_) {
+    if (tally.fault) faults.push_back({tally.count, tally.Sentence()});
+  }
+  return faults;
 }
 
 }  // namespace farstep::internal

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "farstep/data.h"
+
 namespace farstep::internal {
 
 template <class Error = std::runtime_error, class... Arguments>
@@ -35,7 +37,14 @@ class Notes {
     Tally& tally = TallyOf(event);
     if (++tally.count <= kPlacesShown) tally.places += (tally.count > 1 ? "; " : "") + place();
   }
+  // Count, for damage to the log.
+  template <class Place>
+  void CountFault(std::string_view event, const Place& place) {
+    Count(event, place);
+    TallyOf(event).fault = true;
+  }
   [[nodiscard]] std::vector<std::string> Sentences() const;
+  [[nodiscard]] std::vector<Fault> Faults() const;
 
  private:
   static constexpr std::size_t kPlacesShown = 5;
@@ -43,6 +52,9 @@ class Notes {
     std::string event;
     std::string places;
     std::size_t count = 0;
+    bool fault = false;
+
+    [[nodiscard]] std::string Sentence() const;
   };
   Tally& TallyOf(std::string_view event);
 

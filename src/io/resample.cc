@@ -93,7 +93,7 @@ class Resampler {
     if (parts_.size() > 1) {
       JoinTopics();
     } else {
-      for (const Segment& segment : parts_[0].segments) ResampleSegment(segment);
+      for (const TableSegment& segment : parts_[0].segments) ResampleSegment(segment);
     }
     if (joined_.segments.empty()) {
       Refuse(
@@ -147,7 +147,7 @@ class Resampler {
     Close({});
   }
 
-  void ResampleSegment(const Segment& segment) {
+  void ResampleSegment(const TableSegment& segment) {
     for (std::size_t begin = segment.begin; begin < segment.end;) {
       const auto [end, latest] = Stretch(parts_[0].table, begin, segment.end);
       for (Signal& signal : signals_) signal.Start(begin, end);
@@ -157,7 +157,7 @@ class Resampler {
     Close(segment);
   }
 
-  void Close(Segment segment) {
+  void Close(TableSegment segment) {
     segment.end = joined_.table.rows.size();
     segment.begin = std::exchange(segment_begin_, segment.end);
     if (segment.begin < segment.end) joined_.segments.push_back(std::move(segment));
@@ -248,7 +248,7 @@ class Resampler {
 bool IsSparse(const Part& part) {
   const Rows& rows = part.table.rows;
   std::size_t incomplete = 0;
-  for (const Segment& segment : part.segments) {
+  for (const TableSegment& segment : part.segments) {
     for (std::size_t row = segment.begin; row + 1 < segment.end; ++row) {
       incomplete += std::any_of(rows[row], rows[row] + part.signals.size(),
                                 [](double cell) { return std::isnan(cell); })

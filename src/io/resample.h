@@ -17,7 +17,7 @@ namespace farstep::internal {
 // A table with its segments. Its first columns are the schema's `signals`.
 struct Part {
   Table table;
-  std::vector<Segment> segments;
+  std::vector<TableSegment> segments;
   std::vector<std::size_t> signals;
 };
 

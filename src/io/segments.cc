@@ -9,8 +9,8 @@ namespace {
 
 using Ending = Episode::Ending;
 
-std::vector<Segment> LabelledSegments(const Table& table) {
-  std::vector<Segment> segments;
+std::vector<TableSegment> LabelledSegments(const Table& table) {
+  std::vector<TableSegment> segments;
   for (const Label& label : table.labels) {
     if (!segments.empty()) segments.back().end = label.row;
     segments.push_back({.begin = label.row, .end = table.rows.size(), .label = label.text});
@@ -22,18 +22,18 @@ std::vector<Segment> LabelledSegments(const Table& table) {
 // Parallel simulators write a row of each episode in turn.
 void GatherInterleaved(Table& table, Notes& notes) {
   if (2 * table.labels.size() <= table.rows.size()) return;
-  std::vector<Segment> runs = LabelledSegments(table);
+  std::vector<TableSegment> runs = LabelledSegments(table);
   std::map<std::string, std::size_t> order;
-  for (const Segment& run : runs) order.emplace(run.label, order.size());
+  for (const TableSegment& run : runs) order.emplace(run.label, order.size());
   if (order.size() == runs.size()) return;
-  std::ranges::stable_sort(runs, {}, [&](const Segment& run) { return order.at(run.label); });
+  std::ranges::stable_sort(runs, {}, [&](const TableSegment& run) { return order.at(run.label); });
   Rows rows(table.rows.width());
   rows.Resize(table.rows.size());
   RowNumbers numbers;
   table.labels.clear();
   table.breaks.clear();
   std::size_t next = 0;
-  for (const Segment& run : runs) {
+  for (const TableSegment& run : runs) {
     table.SetLabel(next, run.label);
     for (std::size_t row = run.begin; row < run.end; ++row, ++next) {
       std::copy_n(table.rows[row], rows.width(), rows[next]);
@@ -65,8 +65,9 @@ bool EndsBetween(const double* row, const double* next, const Markers& markers) 
   return false;
 }
 
-std::vector<Segment> FlaggedSegments(const Table& table, const Markers& markers, Notes& notes) {
-  std::vector<Segment> segments;
+std::vector<TableSegment> FlaggedSegments(const Table& table, const Markers& markers,
+                                          Notes& notes) {
+  std::vector<TableSegment> segments;
   std::size_t begin = 0;
   for (std::size_t end = 1; end <= table.rows.size(); ++end) {
     if (end < table.rows.size() && !EndsBetween(table.rows[end - 1], table.rows[end], markers))
@@ -85,13 +86,13 @@ std::vector<Segment> FlaggedSegments(const Table& table, const Markers& markers,
 
 }  // namespace
 
-std::vector<Segment> FindSegments(Table& table, const Markers& markers, Notes& notes) {
+std::vector<TableSegment> FindSegments(Table& table, const Markers& markers, Notes& notes) {
   GatherInterleaved(table, notes);
-  std::vector<Segment> segments =
+  std::vector<TableSegment> segments =
       markers.split ? FlaggedSegments(table, markers, notes) : LabelledSegments(table);
   const std::optional<std::size_t> flag =
       markers.terminated ? markers.terminated : markers.timed_out;
-  for (Segment& segment : segments) {
+  for (TableSegment& segment : segments) {
     std::size_t last = segment.end - 1;
     // A final state that no action follows has no flags of its own.
     if (flag && last > segment.begin && std::isnan(table.rows[last][*flag])) --last;

@@ -13,7 +13,7 @@
 
 namespace farstep::internal {
 
-struct Segment {
+struct TableSegment {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::string label;  // Empty if the segment is the whole source.
@@ -32,7 +32,7 @@ struct Markers {
 };
 
 // Reorders the table if the rows of its episodes are interleaved.
-std::vector<Segment> FindSegments(Table& table, const Markers& markers, Notes& notes);
+std::vector<TableSegment> FindSegments(Table& table, const Markers& markers, Notes& notes);
 
 }  // namespace farstep::internal
 
