@@ -78,15 +78,22 @@ std::string ForecastCsv(const Dataset& data, const Samples& samples, bool number
 
 std::string LogCsv(const Dataset& data) {
   const Schema& schema = data.schema;
-  std::string csv = "episode,time";
+  const bool endings = data.episodes.front().ending != Episode::Ending::kUnknown;
+  std::string csv = schema.step ? "episode,time" : "episode";
   AddNames(schema.state, csv);
   AddNames(schema.action, csv);
-  csv += '\n';
+  AddNames(schema.output, csv);
+  csv += endings ? ",terminated,truncated\n" : "\n";
   for (const Episode& episode : data.episodes) {
     for (std::size_t row = 0; row < episode.rows; ++row) {
-      csv += fmt::format("{},{:.12g}", CsvText(episode.name), row * schema.step.value());
+      csv += CsvText(episode.name);
+      if (schema.step) csv += fmt::format(",{:.12g}", row * *schema.step);
       AddRow(episode.states, row, schema.state.size(), csv);
       AddRow(episode.actions, row, schema.action.size(), csv);
+      AddRow(episode.outputs, row, schema.output.size(), csv);
+      for (const auto ending : {Episode::Ending::kTerminated, Episode::Ending::kTimedOut}) {
+        if (endings) csv += row + 1 == episode.rows && episode.ending == ending ? ",1" : ",0";
+      }
       csv += '\n';
     }
   }

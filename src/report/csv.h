@@ -22,7 +22,8 @@ using Samples = std::vector<std::vector<Forecast>>;
 // read back exactly, and NaN is blank.
 std::string ForecastCsv(const Dataset& data, const Samples& samples, bool numbered);
 
-// episode,time,<states>,<actions>, for logs whose step is known.
+// episode,time,<states>,<actions>,<outputs>,terminated,truncated. The time needs a known step, and
+// the flags known endings.
 std::string LogCsv(const Dataset& data);
 
 }  // namespace farstep::internal

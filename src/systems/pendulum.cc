@@ -22,9 +22,48 @@ PendulumState Move(PendulumState state, PendulumState slope, double seconds) {
   return {state.angle + seconds * slope.angle, state.rate + seconds * slope.rate};
 }
 
+Schema PendulumSchema() {
+  return {.state = {"angle", "rate"},
+          .action = {"torque"},
+          .angles = {{.name = "angle"}},
+          .time = "time",
+          .episode = "episode",
+          .step = kPendulumStep};
+}
+
+PendulumState RandomStart(Random& random) {
+  return {random.Uniform(-std::numbers::pi, std::numbers::pi), random.Uniform(-4, 4)};
+}
+
+class Pendulum : public System {
+ public:
+  [[nodiscard]] const SystemInfo& info() const override { return info_; }
+
+  void Reset(std::uint64_t seed, std::span<double> state) override {
+    Random random(seed);
+    state_ = RandomStart(random);
+    Observe(state);
+  }
+
+  Transition Step(std::span<const double> action, std::span<double> state) override {
+    state_ = StepPendulum(state_, action[0]);
+    Observe(state);
+    return {.reward = (1 - std::cos(state_.angle)) / 2};
+  }
+
+ private:
+  void Observe(std::span<double> state) const {
+    state[0] = std::remainder(state_.angle, 2 * std::numbers::pi);
+    state[1] = state_.rate;
+  }
+
+  SystemInfo info_{"pendulum", PendulumSchema(), {-1}, {1}};
+  PendulumState state_;
+};
+
 Episode SimulateEpisode(std::size_t index, std::size_t rows, Random random) {
   Episode episode{.name = std::to_string(index), .source = "simulated pendulum", .rows = rows};
-  PendulumState state{random.Uniform(-std::numbers::pi, std::numbers::pi), random.Uniform(-4, 4)};
+  PendulumState state = RandomStart(random);
   double torque = 0;
   for (std::size_t row = 0; row < rows; ++row) {
     torque = std::clamp(0.9 * torque + 0.25 * random.Normal(), -1.0, 1.0);
@@ -47,13 +86,10 @@ PendulumState StepPendulum(PendulumState state, double torque) {
   return Move(state, Move(Move(Move(k1, k2, 2), k3, 2), k4, 1), kPendulumStep / 6);
 }
 
+std::unique_ptr<System> MakePendulum() { return std::make_unique<Pendulum>(); }
+
 Dataset SimulatePendulum(std::size_t episodes, std::size_t rows, std::uint64_t seed) {
-  Dataset data{.schema = {.state = {"angle", "rate"},
-                          .action = {"torque"},
-                          .angles = {{.name = "angle"}},
-                          .time = "time",
-                          .episode = "episode",
-                          .step = kPendulumStep}};
+  Dataset data{.schema = PendulumSchema()};
   for (std::size_t index = 0; index < episodes; ++index) {
     data.episodes.push_back(SimulateEpisode(index, rows, Random(seed).Fork(index)));
   }
