@@ -3,7 +3,7 @@ farstep_find_python_package(nanobind nanobind)
 find_package(nanobind CONFIG REQUIRED PATHS ${nanobind}/cmake NO_DEFAULT_PATH)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/data.cc src/fit.cc src/model.cc src/module.cc
-                    src/options.cc)
+                    src/options.cc src/export.cc src/extensions.cc src/systems.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_core PRIVATE farstep_jobs)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)

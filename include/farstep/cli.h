@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "farstep/options.h"
+
 namespace farstep {
 
 [[nodiscard]] std::string_view Version();
@@ -15,7 +17,7 @@ namespace farstep {
 // errors go to `err`. It handles SIGINT while fitting. Returns the exit status: 0, 1 for a failure,
 // 2 for a mistake in the command, or 130 for a fit that was interrupted and saved.
 [[nodiscard]] int RunCommandLine(const std::vector<std::string>& words, std::ostream& out,
-                                 std::ostream& err);
+                                 std::ostream& err, const Extensions& extensions = {});
 
 }  // namespace farstep
 

@@ -9,6 +9,7 @@
 
 #include "farstep/data.h"
 #include "farstep/evaluate.h"
+#include "farstep/export.h"
 #include "farstep/fit.h"
 #include "farstep/load.h"
 #include "farstep/model.h"
@@ -22,8 +23,12 @@ void AddLoaderNotes(const Dataset& data, const FitOptions& options, FitResult& r
 // Throws std::runtime_error if SaveFit could not write to `folder`. Leaves nothing behind.
 void CheckFitFolder(const std::filesystem::path& folder);
 
-// Writes model.farstep, report.html and summary.json, creating `folder` if need be. None of them
-// is replaced until all three are on disk.
+// Writes into `folder`, creating it if need be, and returns the paths. No file is replaced until
+// all are on disk.
+std::vector<std::string> SaveFiles(const std::vector<NamedFile>& files,
+                                   const std::filesystem::path& folder);
+
+// Writes model.farstep, report.html and summary.json in that way.
 void SaveFit(const FitResult& result, const std::filesystem::path& folder,
              const std::string& command = {});
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "farstep/data.h"
+#include "farstep/reader.h"
 
 namespace farstep {
 
@@ -24,7 +25,8 @@ struct LoadOptions {
   std::vector<std::string> quaternion;  // Four names, w first, for each quaternion.
   // Seconds between rows. Logs with a time column are resampled to it.
   std::optional<double> step;
-int threads = 0;  // For reading text; 0 is one for each core. The result is the same.
+  int threads = 0;  // For reading text; 0 is one for each core. The result is the same.
+  Reader reader;    // For Parquet, ULog and ROS bags.
 };
 
 // Reads files, folders and globs, in an order that depends on their names alone. Bad options

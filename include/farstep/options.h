@@ -11,19 +11,24 @@
 #include <vector>
 
 #include "farstep/evaluate.h"
+#include "farstep/export.h"
 #include "farstep/fit.h"
 #include "farstep/load.h"
 #include "farstep/model.h"
+#include "farstep/system.h"
 
 namespace farstep {
 
 // kLoad stands for the options that choose columns, which kFit includes.
-enum class Command { kLoad, kFit, kPredict, kEvaluate, kDemo };
+enum class Command { kLoad, kFit, kPredict, kEvaluate, kExport, kLinearize, kSimulate, kDemo };
 
 // Everything that a command can be told. Commands share fit's horizon, history, seed and threads.
 struct Options {
   LoadOptions load;
   FitOptions fit;
+  ExportOptions exported;
+  SimulateOptions simulate;
+  std::map<std::string, double> at;
   std::vector<std::string> data;
   std::vector<std::string> test;
   std::string init;
@@ -65,8 +70,16 @@ struct Option {
 // Splits the text of a list at commas, except where written "\,".
 [[nodiscard]] Values SplitList(std::string_view text);
 
+// What only the Python package can do. Where one is empty, asking for it says what to install.
+struct Extensions {
+  Reader reader;
+  OnnxEncoder onnx_encoder;
+  GymFactory gym;
+};
+
 // An unknown name or a bad value throws std::invalid_argument.
-[[nodiscard]] Options ParseOptions(Command command, const Arguments& arguments);
+[[nodiscard]] Options ParseOptions(Command command, const Arguments& arguments,
+                                   const Extensions& extensions = {});
 
 }  // namespace farstep
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from farstep._data import load
     from farstep._evaluate import Evaluation, evaluate
     from farstep._fit import FitResult, fit
+    from farstep._linearization import Linearization
     from farstep._model import Forecast, Model
+    from farstep._simulate import simulate
     from farstep._tracker import Tracker
 
     __version__: str
@@ -26,6 +28,7 @@ __all__ = [
     "Evaluation",
     "FitResult",
     "Forecast",
+    "Linearization",
     "Model",
     "Progress",
     "Schema",
@@ -33,8 +36,9 @@ __all__ = [
     "evaluate",
     "fit",
     "load",
+    "simulate",
 ]
-_MODULES = ("_data", "_model", "_tracker", "_evaluate", "_fit", "_core")
+_MODULES = ("_data", "_model", "_tracker", "_evaluate", "_fit", "_simulate", "_core")
 
 
 def _find(name: str) -> object:

@@ -1,6 +1,7 @@
 """A fitted model: saving, loading and forecasting."""
 
 import functools
+import pathlib
 import warnings
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from farstep import _core
 from farstep._data import Source, dataset, refuse_reloading
+from farstep._linearization import Linearization, shaped
 from farstep._options import OptionValue, Path, documented, parse
 
 Array: TypeAlias = NDArray[np.float64]
@@ -33,6 +35,11 @@ def _forecast(arrays: _core.Forecast, batched: bool) -> Forecast:
     which = slice(None) if batched else 0
     low, high = (None if edge is None else edge[which] for edge in (arrays.low, arrays.high))
     return Forecast(arrays.states[which], arrays.outputs[which], low, high, arrays.outside)
+
+
+def _warn_outside(column: str, stacklevel: int) -> None:
+    message = f'"{column}" is outside the training data, so the model may be wrong.'
+    warnings.warn(message, RuntimeWarning, stacklevel=stacklevel)
 
 
 @functools.lru_cache(maxsize=16)
@@ -108,9 +115,7 @@ class Model:
         options = _predict_options("expectation", None, threads)
         arrays = self._core.predict(past, inputs, steps, options, False)
         if outside := arrays.outside:
-            column = next(iter(outside.values()))
-            message = f'"{column}" is outside the training data, so the forecast may be wrong.'
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
+            _warn_outside(next(iter(outside.values())), stacklevel=3)
         return arrays.states if batched else arrays.states[0]
 
     def forecast(
@@ -164,6 +169,34 @@ class Model:
         for note in logs.notes if logs is not data else ():
             warnings.warn(note, stacklevel=2)
         return [_forecast(one, False) for one in self._core.predict_episodes(logs, start, parsed)]
+
+    def linearize(self, state: ArrayLike, action: ArrayLike = ()) -> Linearization:
+        """A, B, C and D at an operating point, with the hidden state that holding it gives."""
+        point = (np.ascontiguousarray(row, dtype=np.float64).ravel() for row in (state, action))
+        return self._matrices(_core.linearize(self._core, *point), ())
+
+    def jacobians(
+        self,
+        past_states: ArrayLike,
+        actions: ArrayLike | None = None,
+        *,
+        horizon: int | None = None,
+    ) -> Linearization:
+        """A, B, C and D for each step of `predict`'s forecast, with its leading axes."""
+        past, inputs, steps, batched = self._windows(past_states, actions, horizon)
+        flat = _core.jacobians(self._core, past, inputs, steps)
+        return self._matrices(flat, (len(past), steps) if batched else (steps,))
+
+    @documented(_core.Command.EXPORT)
+    def export(self, out: Path, **options: OptionValue) -> list[pathlib.Path]:
+        """Writes files that run without farstep into the folder `out`, and returns their paths."""
+        written = _core.export(self._core, parse(_core.Command.EXPORT, options), out)
+        return [pathlib.Path(path) for path in written]
+
+    def _matrices(self, flat: _core.Linearization, points: tuple[int, ...]) -> Linearization:
+        if outside := [index for index in flat.outside if index is not None]:
+            _warn_outside(_core.input_name(self.schema, outside[0]), stacklevel=4)
+        return shaped(flat, points, self._columns[1])
 
     def _windows(
         self, past_states: ArrayLike, actions: ArrayLike | None, horizon: int | None

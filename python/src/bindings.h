@@ -11,8 +11,11 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
+
+#include "farstep/options.h"
 
 namespace farstep::python {
 
@@ -32,10 +35,50 @@ inline Array ToArray(std::vector<double> values, std::initializer_list<std::size
   return {held.release()->data(), shape, owner};
 }
 
+template <class Input>
+std::span<const double> Span(const Input& array) {
+  return {array.data(), array.size()};
+}
+
+inline Query QueryOf(const InputArray<3>& past_states, const InputArray<3>& actions,
+                     std::size_t horizon) {
+  return {past_states.shape(0), past_states.shape(1), horizon, Span(past_states), Span(actions)};
+}
+
+// Read-only, and valid for as long as the object whose method returned it.
+using View = nb::ndarray<nb::numpy, const double>;
+inline View ViewOf(std::span<const double> values) {
+  static constexpr double kNothing = 0;
+  return {values.empty() ? &kNothing : values.data(), {values.size()}};
+}
+
+inline Array Copy(std::span<const double> row) {
+  return ToArray({row.begin(), row.end()}, {row.size()});
+}
+
+template <class Call>
+auto WithoutGil(const Call& call) {
+  const nb::gil_scoped_release released;
+  return call();
+}
+
+// Raises KeyboardInterrupt after Ctrl-C.
+inline void CheckSignals() {
+  const nb::gil_scoped_acquire acquired;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+// They take the GIL, and import their modules on first use.
+const Extensions& PythonExtensions();
+// The system for a farstep._gym_system.GymSystem.
+std::unique_ptr<System> WrapSystem(nb::object system);
+
 void BindOptions(nb::module_& module);
 void BindData(nb::module_& module);
 void BindModel(nb::module_& module);
 void BindFit(nb::module_& module);
+void BindExport(nb::module_& module);
+void BindSystems(nb::module_& module);
 
 }  // namespace farstep::python
 

@@ -65,6 +65,10 @@ void BindData(nb::module_& module) {
       .def_ro("name", &Episode::name)
       .def_ro("source", &Episode::source)
       .def_ro("rows", &Episode::rows)
+      .def_prop_ro(
+          "terminated",
+          [](const Episode& self) { return self.ending == Episode::Ending::kTerminated; },
+          "Whether the log says that it has no future.")
       .def_prop_ro("states", Rows(&Episode::states), kOwned)
       .def_prop_ro("actions", Rows(&Episode::actions), kOwned)
       .def_prop_ro("outputs", Rows(&Episode::outputs), kOwned);

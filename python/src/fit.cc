@@ -24,7 +24,7 @@ FitResult FitInterruptibly(const Dataset& data, const Options& options, std::opt
   fit.progress = [&](const Progress& now) {
     const nb::gil_scoped_acquire acquired;
     try {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      CheckSignals();
       return !interrupted && nb::cast<bool>(progress(Progress(now)));
     } catch (const nb::python_error& error) {
       if (!error.matches(PyExc_KeyboardInterrupt) || std::exchange(interrupted, true)) throw;

@@ -3,8 +3,6 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 
-#include <span>
-
 #include "bindings.h"
 #include "farstep/options.h"
 #include "farstep/report.h"
@@ -40,26 +38,12 @@ ForecastArrays ToArrays(Forecast forecast, const Schema& schema) {
   return arrays;
 }
 
-template <class Input>
-std::span<const double> Span(const Input& array) {
-  return {array.data(), array.size()};
-}
-
-Array Copy(std::span<const double> row) { return ToArray({row.begin(), row.end()}, {row.size()}); }
-
-template <class Call>
-auto WithoutGil(const Call& call) {
-  const nb::gil_scoped_release released;
-  return call();
-}
-
 ForecastArrays Predict(const Model& model, const InputArray<3>& past_states,
                        const InputArray<3>& actions, std::size_t horizon, const Options& options,
                        bool bands) {
   PredictOptions predict = options.ForPredict();
   predict.bands = bands;
-  const Query query{past_states.shape(0), past_states.shape(1), horizon, Span(past_states),
-                    Span(actions)};
+  const Query query = QueryOf(past_states, actions, horizon);
   return ToArrays(WithoutGil([&] { return model.Predict(query, predict); }), model.schema());
 }
 
@@ -79,6 +63,7 @@ std::vector<ForecastArrays> PredictEpisodes(const Model& model, const Dataset& d
 
 void BindModel(nb::module_& module) {
   constexpr auto kOwned = nb::rv_policy::reference;
+  constexpr auto kBorrowed = nb::rv_policy::reference_internal;
   module.attr("ALL_STEPS") = kAllSteps;
   nb::class_<ForecastArrays>(module, "Forecast")
       .def_ro("states", &ForecastArrays::states, kOwned)
@@ -108,8 +93,9 @@ void BindModel(nb::module_& module) {
       .def("reset", &Tracker::Reset)
       .def("observe", [](Tracker& self, const InputArray<1>& state) { self.Observe(Span(state)); })
       .def("step", [](Tracker& self, const InputArray<1>& action) { self.Step(Span(action)); })
-      .def("state", [](const Tracker& self) { return Copy(self.state()); })
-      .def("outputs", [](const Tracker& self) { return Copy(self.outputs()); });
+      .def(
+          "state", [](const Tracker& self) { return ViewOf(self.state()); }, kBorrowed)
+      .def("outputs", [](const Tracker& self) { return ViewOf(self.outputs()); }, kBorrowed);
 }
 
 }  // namespace farstep::python

@@ -13,10 +13,12 @@ NB_MODULE(_core, module) {
     words.reserve(encoded.size());
     for (const nanobind::bytes& word : encoded) words.emplace_back(word.c_str(), word.size());
     const nanobind::gil_scoped_release released;
-    return farstep::RunCommandLine(words, std::cout, std::cerr);
+    return farstep::RunCommandLine(words, std::cout, std::cerr, python::PythonExtensions());
   });
   python::BindOptions(module);
   python::BindData(module);
   python::BindModel(module);
   python::BindFit(module);
+  python::BindExport(module);
+  python::BindSystems(module);
 }

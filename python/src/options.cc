@@ -11,6 +11,8 @@ void BindOptions(nb::module_& module) {
   nb::enum_<Command>(module, "Command")
       .value("LOAD", Command::kLoad)
       .value("FIT", Command::kFit)
+      .value("EXPORT", Command::kExport)
+      .value("SIMULATE", Command::kSimulate)
       .value("PREDICT", Command::kPredict)
       .value("EVALUATE", Command::kEvaluate);
   nb::class_<Option>(module, "Option")
@@ -23,7 +25,9 @@ void BindOptions(nb::module_& module) {
       .def_ro("quiet", &Options::quiet)
       .def_ro("out", &Options::out);
   module.def("options_of", &OptionsOf);
-  module.def("parse_options", &ParseOptions);
+  module.def("parse_options", [](Command command, const Arguments& arguments) {
+    return ParseOptions(command, arguments, PythonExtensions());
+  });
   module.def("split_list", &SplitList);
 }
 

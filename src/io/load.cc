@@ -27,19 +27,23 @@ Dataset LoadSources(const internal::Sources& sources, const Schema* model,
   internal::Notes notes;
   const Schema schema =
       model != nullptr ? *model : internal::SelectColumns(sources, options, notes);
-  return internal::Assemble(
-      sources, {.schema = &schema, .options = &options, .known_rows = known_rows}, notes);
+  return internal::Assemble(sources,
+                            {.schema = &schema,
+                             .options = &options,
+                             .known_rows = known_rows,
+                             .matching = model != nullptr},
+                            notes);
 }
 
 }  // namespace
 
 Dataset Load(const std::vector<std::string>& paths, const LoadOptions& options) {
-  return LoadSources(internal::OpenPaths(paths), nullptr, options, {});
+  return LoadSources(internal::OpenPaths(paths, options.reader), nullptr, options, {});
 }
 
 Dataset LoadMatching(const std::vector<std::string>& paths, const Schema& schema,
                      const LoadOptions& options, std::optional<std::size_t> known_rows) {
-  return LoadSources(internal::OpenPaths(paths), &schema, options, known_rows);
+  return LoadSources(internal::OpenPaths(paths, options.reader), &schema, options, known_rows);
 }
 
 Dataset LoadColumns(const std::vector<NamedColumns>& tables, const LoadOptions& options) {

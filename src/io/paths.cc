@@ -12,6 +12,7 @@
 #include "io/matlab_file.h"
 #include "io/names.h"
 #include "io/numpy_files.h"
+#include "io/reader_files.h"
 
 namespace farstep::internal {
 namespace {
@@ -41,24 +42,28 @@ std::vector<fs::path> Expand(const std::string& path) {
 std::vector<fs::path> LogsInFolder(const fs::path& folder) {
   std::vector<fs::path> files;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().string().starts_with('.')) {
+    const std::string name = entry->path().filename().string();
+    // A LeRobot data set keeps tables of tasks and statistics there.
+    if (name.starts_with('.') || (name == "meta" && fs::exists(entry->path() / "info.json"))) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory()) {
       files.push_back(entry->path());
     }
   }
-  for (const std::string_view endings :
-       {".csv .tsv .npy .npz .mat .h5 .hdf5", ".parquet .ulg", ".txt .dat .log"}) {
+  for (const std::string_view endings : std::initializer_list<std::string_view>{
+           ".csv .tsv .npy .npz .mat .h5 .hdf5", kReaderEndings, ".txt .dat .log"}) {
     std::vector<fs::path> logs;
     std::ranges::copy_if(files, std::back_inserter(logs),
                          [&](const fs::path& file) { return IsOneOf(Ending(file), endings); });
     if (!logs.empty()) return logs;
   }
   Refuse(
-      "The folder \"{}\" holds no CSV, TSV, NumPy, MATLAB or HDF5 file. Name the files themselves "
-      "if they have other endings.",
+      "The folder \"{}\" holds no CSV, TSV, NumPy, MATLAB, HDF5, Parquet, ULog or bag file. Name "
+      "the files themselves if they have other endings.",
       folder.string());
 }
+
+}  // namespace
 
 std::vector<std::string> FindFiles(const std::vector<std::string>& paths) {
   std::vector<std::string> files;
@@ -81,21 +86,15 @@ std::vector<std::string> FindFiles(const std::vector<std::string>& paths) {
   return files;
 }
 
-}  // namespace
-
-Sources OpenPaths(const std::vector<std::string>& paths) {
+Sources OpenPaths(const std::vector<std::string>& paths, const Reader& reader) {
   Sources sources;
   std::vector<std::string> single_arrays;
   const auto add = [&](Sources more) { std::ranges::move(more, std::back_inserter(sources)); };
   for (const std::string& file : FindFiles(paths)) {
     const std::string ending = Ending(file);
-    if (IsOneOf(ending, ".parquet .ulg")) {
-      Refuse(
-          "\"{}\" is a Parquet or ULog file, which the native library does not read. Convert it "
-          "to CSV, or pass its columns from Python.",
-          file);
-    }
-    if (ending == ".npy") {
+    if (IsOneOf(ending, kReaderEndings)) {
+      add(OpenWithReader(file, ending, reader));
+    } else if (ending == ".npy") {
       single_arrays.push_back(file);
     } else if (ending == ".npz") {
       add(OpenNpz(file));

@@ -16,7 +16,7 @@ using Names = std::vector<std::string>;
 // The column that the user named, else the schema's, else an obvious one.
 std::optional<std::size_t> FindSpecial(const Header& header, std::string_view role,
                                        const std::string& given, const std::string& usual,
-                                       const std::string& obvious, Notes& notes) {
+                                       const std::string& obvious, bool matching, Notes& notes) {
   if (given == "none") return std::nullopt;
   if (!given.empty()) {
     const std::optional<std::size_t> column = FindColumn(header, given);
@@ -25,6 +25,7 @@ std::optional<std::size_t> FindSpecial(const Header& header, std::string_view ro
   }
   for (const std::string& name : {usual, obvious}) {
     if (const auto column = name.empty() ? std::nullopt : FindColumn(header, name)) {
+      if (matching && name == usual) return column;
       notes.Add(fmt::format("{0} was taken as the {1} column; --{1} names another, or none.",
                             Quoted(name), role));
       return column;
@@ -93,9 +94,9 @@ Request RequestFor(const Topic& topic, const Reading& reading, Notes& notes) {
   const Names taken = SignalNames(schema);
   Request request{
       .time = FindSpecial(header, "time", SplitTimeOption(reading.options->time).column,
-                          schema.time, ObviousTime(header.columns, taken), notes),
+                          schema.time, ObviousTime(header.columns, taken), reading.matching, notes),
       .episode = FindSpecial(header, "episode", reading.options->episode, schema.episode,
-                             ObviousEpisode(header.columns, taken), notes),
+                             ObviousEpisode(header.columns, taken), reading.matching, notes),
       .threads = reading.options->threads};
   for (std::size_t i = 0; i < topic.signals.size(); ++i) {
     const bool is_state = topic.signals[i] < schema.state.size();

@@ -16,6 +16,7 @@ struct Reading {
   const Schema* schema = nullptr;  // With a step only if a model demands that rate.
   const LoadOptions* options = nullptr;
   std::optional<std::size_t> known_rows;
+  bool matching = false;  // The schema was given, and not chosen from these logs.
 };
 
 struct ReadLog {

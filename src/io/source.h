@@ -47,7 +47,8 @@ struct Unreadable {
 
 struct Header {
   std::string file;
-  std::string episode;  // Set where the format itself marks this source as one episode.
+  std::string episode;   // Set where the format itself marks this source as one episode.
+  std::string topic_of;  // The file, where this source is one of its topics.
   std::vector<std::string> columns;
   std::vector<Unreadable> unreadable;
   std::optional<double> step;  // Seconds between rows, where the file states it.

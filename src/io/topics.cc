@@ -76,6 +76,22 @@ std::vector<Log> JoinTopics(const Sources& sources, const Names& names) {
   return logs;
 }
 
+// Topics may be passed over, but not a whole file.
+void RefuseUnused(const Sources& sources, const std::vector<Log>& logs, const std::string& name) {
+  const auto file_of = [](const Source& source) {
+    return source.header().topic_of.empty() ? source.header().file : source.header().topic_of;
+  };
+  std::set<std::string> used;
+  for (const Log& log : logs) {
+    for (const Topic& topic : log) used.insert(file_of(*topic.source));
+  }
+  for (const auto& source : sources) {
+    if (used.contains(file_of(*source))) continue;
+    Refuse("\"{}\" has no column that matches {}. Leave this file out.", file_of(*source),
+           Quoted(name));
+  }
+}
+
 }  // namespace
 
 std::vector<Log> GroupTopics(const Sources& sources, const Names& names) {
@@ -84,6 +100,12 @@ std::vector<Log> GroupTopics(const Sources& sources, const Names& names) {
       return FindColumn(source->header(), name).has_value();
     });
   };
+  if (std::ranges::any_of(sources,
+                          [](auto& source) { return !source->header().topic_of.empty(); })) {
+    std::vector<Log> logs = JoinTopics(sources, names);
+    RefuseUnused(sources, logs, names[0]);
+    return logs;
+  }
   if (std::ranges::none_of(sources, has_all)) return JoinTopics(sources, names);
   std::vector<Log> logs;
   for (const auto& source : sources) {

@@ -20,8 +20,8 @@ struct Topic {
 // The first topic holds the first signal.
 using Log = std::vector<Topic>;
 
-// If any source has all the `names`, each source is a log. Otherwise each source that has the first
-// is joined by the sources of the rest whose paths are most like its own.
+// If any source has all the `names`, and no file holds topics, each source is a log. Otherwise each
+// source that has the first is joined by the sources of the rest whose paths are most like its own.
 std::vector<Log> GroupTopics(const Sources& sources, const std::vector<std::string>& names);
 
 }  // namespace farstep::internal

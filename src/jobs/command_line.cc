@@ -45,23 +45,34 @@ Values Collect(const Option& option, const Values& given) {
                                          guess.empty() ? "" : "; try --" + FlagName(guess)));
 }
 
-// Sorts the words that follow no flag into models and data.
-void PlaceOperands(Command command, Values operands, Invocation& call) {
-  if (command == Command::kDemo && !operands.empty()) throw CLI::ExtrasError(operands);
-  if (command == Command::kPredict || command == Command::kEvaluate) {
-    if (operands.empty()) throw CLI::RequiredError("MODEL");
-    const auto end = command == Command::kPredict ? operands.begin() + 1 : operands.end();
-    call.models.assign(operands.begin(), end);
-    operands.erase(operands.begin(), end);
-  }
-  if (!operands.empty()) std::ranges::move(operands, std::back_inserter(call.arguments["data"]));
+bool Shows(const CommandEntry& entry, std::string_view part) {
+  return std::string_view(entry.usage).find(part) != std::string_view::npos;
 }
 
-Invocation ParseWords(Command command, const Values& words) {
+// Sorts the words that follow no flag into models, a system and data, as the usage line has them.
+void PlaceOperands(const CommandEntry& entry, Values operands, Invocation& call) {
+  if (const bool model = Shows(entry, "MODEL"); model || Shows(entry, "SYSTEM")) {
+    if (operands.empty()) throw CLI::RequiredError(model ? "MODEL" : "SYSTEM");
+    const auto end = Shows(entry, "MODEL...") ? operands.end() : operands.begin() + 1;
+    if (model) {
+      call.models.assign(operands.begin(), end);
+    } else {
+      call.system = operands.front();
+    }
+    operands.erase(operands.begin(), end);
+  }
+  if (operands.empty()) return;
+  if (!Shows(entry, "DATA")) throw CLI::ExtrasError(operands);
+  std::ranges::move(operands, std::back_inserter(call.arguments["data"]));
+}
+
+Invocation ParseWords(const CommandEntry& entry, const Values& words,
+                      const Extensions& extensions) {
+  const Command command = entry.command;
   const std::vector<Option> options = OptionsOf(command);
   CLI::App app;
   app.allow_extras();
-  Invocation call;
+  Invocation call{.extensions = extensions};
   app.add_option("--config", call.config);
   const CLI::Option* operands = app.add_option("operands")->expected(0, -1)->allow_extra_args();
   for (const Option& option : options) Declare(option, app);
@@ -74,20 +85,21 @@ Invocation ParseWords(Command command, const Values& words) {
     const Values& given = app.get_option("--" + FlagName(option.name))->results();
     if (!given.empty()) call.arguments[option.name] = Collect(option, given);
   }
-  PlaceOperands(command, operands->results(), call);
+  PlaceOperands(entry, operands->results(), call);
   if (!call.config.empty()) call.arguments.merge(ReadConfig(call.config, command));
-  if (command != Command::kDemo && call.arguments["data"].empty()) {
-    throw CLI::RequiredError(command == Command::kEvaluate ? "--data" : "DATA");
+  if (Shows(entry, "DATA") && call.arguments["data"].empty()) {
+    throw CLI::RequiredError(Shows(entry, "--data") ? "--data" : "DATA");
   }
-  if (command == Command::kFit && ParseOptions(command, call.arguments).out.empty()) {
+  if (Shows(entry, "--out DIR") && ParseOptions(command, call).out.empty()) {
     throw CLI::RequiredError("--out DIR");
   }
   return call;
 }
 
-Status RunCommand(const CommandEntry& entry, const Values& words, Console& console) {
+Status RunCommand(const CommandEntry& entry, const Values& words, const Extensions& extensions,
+                  Console& console) {
   try {
-    return entry.run(ParseWords(entry.command, words), console);
+    return entry.run(ParseWords(entry, words, extensions), console);
   } catch (const CLI::CallForHelp&) {
     console.Result(CommandHelp(entry));
     return Status::kDone;
@@ -98,13 +110,14 @@ Status RunCommand(const CommandEntry& entry, const Values& words, Console& conso
   }
 }
 
-Status Dispatch(const Values& words, Console& console) {
+Status Dispatch(const Values& words, const Extensions& extensions, Console& console) {
   if (words.empty()) {
     console.Show(ProgramHelp());
     return Status::kMisused;
   }
   const std::string& first = words.front();
-  if (first == "help" && words.size() > 1) return Dispatch({words[1], "--help"}, console);
+  if (first == "help" && words.size() > 1)
+    return Dispatch({words[1], "--help"}, extensions, console);
   if (first == "--help" || first == "-h" || first == "help") {
     console.Result(ProgramHelp());
     return Status::kDone;
@@ -118,12 +131,12 @@ Status Dispatch(const Values& words, Console& console) {
     console.Say(fmt::format("farstep: There is no command \"{}\". See farstep --help.", first));
     return Status::kMisused;
   }
-  return RunCommand(*entry, {words.begin() + 1, words.end()}, console);
+  return RunCommand(*entry, {words.begin() + 1, words.end()}, extensions, console);
 }
 
-Status Run(const Values& words, Console& console) {
+Status Run(const Values& words, const Extensions& extensions, Console& console) {
   try {
-    return Dispatch(words, console);
+    return Dispatch(words, extensions, console);
   } catch (const std::bad_alloc&) {
     console.Say("farstep: Out of memory. Use less data, a smaller model or a shorter horizon.");
   } catch (const std::invalid_argument& error) {
@@ -142,9 +155,10 @@ namespace farstep {
 
 std::string_view Version() { return FARSTEP_VERSION; }
 
-int RunCommandLine(const std::vector<std::string>& words, std::ostream& out, std::ostream& err) {
+int RunCommandLine(const std::vector<std::string>& words, std::ostream& out, std::ostream& err,
+                   const Extensions& extensions) {
   internal::Console console(out, err);
-  return static_cast<int>(internal::Run(words, console));
+  return static_cast<int>(internal::Run(words, extensions, console));
 }
 
 }  // namespace farstep

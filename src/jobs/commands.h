@@ -15,13 +15,23 @@ enum class Status { kDone = 0, kFailed = 1, kMisused = 2, kInterrupted = 130 };
 
 struct Invocation {
   std::vector<std::string> models;
+  std::string system;
   Arguments arguments;
   std::string config;
+  Extensions extensions;
 };
+
+inline Options ParseOptions(Command command, const Invocation& call) {
+  return farstep::ParseOptions(command, call.arguments, call.extensions);
+}
+using farstep::ParseOptions;
 
 Status RunFit(const Invocation& call, Console& console);
 Status RunPredict(const Invocation& call, Console& console);
 Status RunEvaluate(const Invocation& call, Console& console);
+Status RunExport(const Invocation& call, Console& console);
+Status RunLinearize(const Invocation& call, Console& console);
+Status RunSimulate(const Invocation& call, Console& console);
 Status RunDemo(const Invocation& call, Console& console);
 
 struct CommandEntry {
@@ -43,6 +53,15 @@ inline constexpr auto kCommands = std::to_array<CommandEntry>({
     {Command::kEvaluate, "evaluate", RunEvaluate, "MODEL... --data DATA...",
      "Score and compare saved models on other logs",
      "old/model.farstep new/model.farstep --data today/"},
+    {Command::kExport, "export", RunExport, "MODEL --out DIR",
+     "Write a model as C or ONNX, to run without farstep",
+     "run/model.farstep --format c --name drone --out firmware/"},
+    {Command::kLinearize, "linearize", RunLinearize, "MODEL",
+     "Give the matrices A, B, C and D at an operating point",
+     "run/model.farstep --at angle=3.14,rate=0,torque=0 --out upright.json"},
+    {Command::kSimulate, "simulate", RunSimulate, "SYSTEM",
+     "Log pendulum, or a Gymnasium environment gym:ID, under random actions",
+     "gym:HalfCheetah-v5 --episodes 50 --steps 1000 --out cheetah.csv"},
     {Command::kDemo, "demo", RunDemo, "", "Simulate a noisy pendulum and fit a model to its logs",
      "--out demo"},
 });

@@ -10,7 +10,7 @@
 namespace farstep::internal {
 
 Status RunDemo(const Invocation& call, Console& console) {
-  const Options options = ParseOptions(Command::kDemo, call.arguments);
+  const Options options = ParseOptions(Command::kDemo, call);
   const std::filesystem::path folder = options.out.empty() ? "farstep-demo" : options.out;
   CheckFitFolder(folder);
   const Dataset data = SimulatePendulum(/*episodes=*/60, /*rows=*/300, options.fit.seed);

@@ -5,7 +5,7 @@
 namespace farstep::internal {
 
 Status RunEvaluate(const Invocation& call, Console& console) {
-  const Options options = ParseOptions(Command::kEvaluate, call.arguments);
+  const Options options = ParseOptions(Command::kEvaluate, call);
   std::vector<NamedModel> models;
   models.reserve(call.models.size());
   for (const std::string& path : call.models) models.emplace_back(path, Model::Load(path));

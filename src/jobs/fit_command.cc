@@ -61,7 +61,7 @@ FitResult FitWithProgress(const Dataset& data, Options& options, Console& consol
 }  // namespace
 
 Status RunFit(const Invocation& call, Console& console) {
-  Options options = ParseOptions(Command::kFit, call.arguments);
+  Options options = ParseOptions(Command::kFit, call);
   const std::filesystem::path folder = options.out;
   CheckFitFolder(folder);
   const Dataset data = LoadInputs(options);

@@ -24,6 +24,10 @@ Setter Set(Field Owner::* field) {
       Assign(values, options.load.*field);
     } else if constexpr (std::is_same_v<Owner, FitOptions>) {
       Assign(values, options.fit.*field);
+    } else if constexpr (std::is_same_v<Owner, ExportOptions>) {
+      Assign(values, options.exported.*field);
+    } else if constexpr (std::is_same_v<Owner, SimulateOptions>) {
+      Assign(values, options.simulate.*field);
     } else {
       Assign(values, options.*field);
     }
@@ -48,6 +52,17 @@ void SetTest(Options& options, const Values& values) {
 void SetSamples(Options& options, const Values& values) {
   Assign(values, options.samples);
   if (options.samples == 0) throw std::invalid_argument("1 or more");
+}
+
+void SetSeed(Options& options, const Values& values) {
+  Assign(values, options.fit.seed);
+  options.simulate.seed = options.fit.seed;
+}
+
+void SetOperatingPoint(Options& options, const Values& values) {
+  std::map<std::string, internal::Signed> point;
+  Assign(values, point);
+  for (const auto& [column, number] : point) options.at[column] = number.value;
 }
 
 Table Roles() {
@@ -153,13 +168,41 @@ Table Scoring() {
   };
 }
 
+Table Exporting() {
+  return {
+      {"format", Choices<Format>(), kOne, Set(&ExportOptions::format),
+       "C99 source, or ONNX graphs (default: c)"},
+      {"name", "NAME", kOne, Set(&ExportOptions::name),
+       "Starts the names of the files, and of everything in C (default: model)"},
+  };
+}
+
+Option OperatingPoint() {
+  return {"at", "COLUMN=VALUE", kList, SetOperatingPoint,
+          "The states and actions of the operating point (default: 0)"};
+}
+
+Table Simulation() {
+  return {
+      {"episodes", "N", kOne, Set(&SimulateOptions::episodes), "How many to run (default: 10)"},
+      {"steps", "N", kOne, Set(&SimulateOptions::steps), "The most steps in each (default: 200)"},
+  };
+}
+
+Option Seed() {
+  return {"seed", "N", kOne, SetSeed, "The same seed gives the same result (default: 0)"};
+}
+
+Option Json() { return {"json", "", kSwitch, Set(&Options::json), "Print the result as JSON"}; }
+
+Option Quiet() { return {"quiet", "", kSwitch, Set(&Options::quiet), "Show no progress"}; }
+
 Table Running() {
   return {
-      {"seed", "N", kOne, Set(&FitOptions::seed),
-       "The same seed gives the same result (default: 0)"},
+      Seed(),
       {"threads", "N", kOne, Set(&FitOptions::threads), "Threads to use (default: every core)"},
-      {"json", "", kSwitch, Set(&Options::json), "Print the result as JSON"},
-      {"quiet", "", kSwitch, Set(&Options::quiet), "Show no progress"},
+      Json(),
+      Quiet(),
   };
 }
 
@@ -199,6 +242,19 @@ std::vector<Option> OptionsOf(Command command) {
       add("Scores", Scoring());
       add("Columns", Rows());
       break;
+    case Command::kExport:
+      add("Files", {Out("DIR", "Gets the exported files"), Json()});
+      add("Export", Exporting());
+      return table;
+    case Command::kLinearize:
+      add("Files", {Out("FILE", "Gets the matrices as JSON"), Json()});
+      add("Operating point", {OperatingPoint()});
+      return table;
+    case Command::kSimulate:
+      add("Files", {Out("FILE", "Gets the CSV (default: standard output)")});
+      add("Simulation", Simulation());
+      add("Running", {Seed(), Quiet()});
+      return table;
     case Command::kDemo:
       add("Files", {Out("DIR", "Gets the logs and what fit writes (default: farstep-demo)")});
       break;
@@ -221,9 +277,11 @@ Values SplitList(std::string_view text) {
   return values;
 }
 
-Options ParseOptions(Command command, const Arguments& arguments) {
+Options ParseOptions(Command command, const Arguments& arguments, const Extensions& extensions) {
   const Table table = OptionsOf(command);
   Options options;
+  options.load.reader = extensions.reader;
+  options.exported.onnx_encoder = extensions.onnx_encoder;
   for (const auto& [name, values] : arguments) {
     const auto option = std::ranges::find(table, name, &Option::name);
     if (option == table.end()) {

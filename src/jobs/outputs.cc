@@ -74,30 +74,36 @@ void CheckFitFolder(const fs::path& folder) {
   for (const char* name : kFitFiles) CheckWritable(folder / name);
 }
 
-void SaveFit(const FitResult& result, const fs::path& folder, const std::string& command) {
-  CheckFitFolder(folder);
-  const std::array contents = {result.model.ToBytes(), ReportHtml(result, command),
-                               SummaryJson(result, command)};
+std::vector<std::string> SaveFiles(const std::vector<NamedFile>& files, const fs::path& folder) {
+  for (const NamedFile& file : files) CheckWritable(folder / file.name);
   CreateFolder(folder);
   const DraftFolder draft(folder, folder);
-  for (std::size_t i = 0; i < contents.size(); ++i) {
-    internal::WriteFileAtomically(draft.path() / kFitFiles[i], contents[i]);
-  }
-  for (const char* name : kFitFiles) {
+  for (const auto& [name, content] : files)
+    internal::WriteFileAtomically(draft.path() / name, content);
+  std::vector<std::string> paths;
+  for (const auto& [name, content] : files) {
     std::error_code ignored;
     if (const auto old = fs::status(folder / name, ignored); fs::is_regular_file(old)) {
       fs::permissions(draft.path() / name, old.permissions(), ignored);
     }
     fs::rename(draft.path() / name, folder / name);
+    paths.push_back((folder / name).string());
   }
+  return paths;
+}
+
+void SaveFit(const FitResult& result, const fs::path& folder, const std::string& command) {
+  SaveFiles({{kFitFiles[0], result.model.ToBytes()},
+             {kFitFiles[1], ReportHtml(result, command)},
+             {kFitFiles[2], SummaryJson(result, command)}},
+            folder);
 }
 
 void internal::CheckOutputFile(const fs::path& file, const Invocation& call) {
   CheckWritable(file);
   std::error_code ignored;
   if (!fs::is_regular_file(file, ignored)) return;
-  Values inputs = call.arguments.at("data");
-  for (const auto& source : OpenPaths(inputs)) inputs.push_back(source->header().file);
+  Values inputs = call.arguments.contains("data") ? FindFiles(call.arguments.at("data")) : Values();
   inputs.insert(inputs.end(), call.models.begin(), call.models.end());
   inputs.push_back(call.config);
   for (const std::string& input : inputs) {

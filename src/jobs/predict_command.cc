@@ -38,7 +38,7 @@ std::vector<std::string> Warnings(const Dataset& data, const Samples& samples) {
 }  // namespace
 
 Status RunPredict(const Invocation& call, Console& console) {
-  const Options options = ParseOptions(Command::kPredict, call.arguments);
+  const Options options = ParseOptions(Command::kPredict, call);
   PredictOptions predict = options.ForPredict();
   const Model model = Model::Load(call.models.front());
   if (!options.out.empty()) CheckOutputFile(options.out, call);

@@ -37,6 +37,19 @@ std::string Choices() {
   return fmt::format("{}", fmt::join(Spellings<Choice>(), "|"));
 }
 
+// Other numbers may not be negative.
+struct Signed {
+  double value = 0;
+};
+
+template <class T>
+bool ReadNumber(const std::string& text, T& number) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error == std::errc::result_out_of_range) throw std::invalid_argument("a smaller number");
+  return error == std::errc() && stop == end && std::isfinite(number);
+}
+
 template <class T>
 T Parse(const std::string& text) {
   if constexpr (std::is_same_v<T, std::string>) {
@@ -53,12 +66,13 @@ T Parse(const std::string& text) {
     });
     if (found == kNames.end()) throw std::invalid_argument("one of " + Choices<T>());
     return static_cast<T>(found - kNames.begin());
+  } else if constexpr (std::is_same_v<T, Signed>) {
+    Signed number;
+    if (!ReadNumber(text, number.value)) throw std::invalid_argument("a finite number");
+    return number;
   } else {
     T number{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error == std::errc() && stop == end && std::isfinite(number) && number >= 0) return number;
-    if (error == std::errc::result_out_of_range) throw std::invalid_argument("a smaller number");
+    if (ReadNumber(text, number) && number >= 0) return number;
     throw std::invalid_argument(std::is_integral_v<T> ? "a whole number that is not negative"
                                                       : "a number that is not negative");
   }

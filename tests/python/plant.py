@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
 SCRIPT = Path(sys.executable).with_name("farstep")
 COLUMNS = ["--state", "x", "--action", "u", "--episode", "episode", "--time", "t"]
 LINEAR = [*COLUMNS, "--model", "LIN", "--horizon", "20"]

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import pickle
 import signal
 from pathlib import Path
@@ -171,3 +172,16 @@ def test_evaluate_names_the_models(model, model_file):
     ]
     assert scores.summary["models"][0]["mean_r2"] > 0.9999
     assert "hold-last" in scores.table
+
+
+def test_a_model_works_in_a_forked_process(model):
+    plans = np.tile(ACTIONS, (200, 1, 1))
+    expected = model.predict([0.5], plans, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        forked = pool.apply_async(model.predict, ([0.5], plans), {"threads": 2}).get(timeout=60)
+    np.testing.assert_array_equal(forked, expected)
+
+
+def test_a_models_own_time_and_episode_columns_need_no_note(model_file, log_file):
+    assert "was taken" not in run("predict", model_file, log_file).stderr
+    assert "was taken" not in run("evaluate", model_file, "--data", log_file).stdout

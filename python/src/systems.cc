@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "bindings.h"
+#include "farstep/model_episodes.h"
+#include "farstep/system.h"
+
+namespace farstep::python {
+namespace {
+
+// `policy` is None, or takes the state and the number of actions, and returns that many.
+Dataset SimulateSystem(nb::object system, const Options& options, nb::handle policy) {
+  const std::unique_ptr<System> made =
+      nb::isinstance<nb::str>(system)
+          ? MakeSystem(nb::cast<std::string>(system), PythonExtensions().gym)
+          : WrapSystem(std::move(system));
+  SimulateOptions simulate = options.simulate;
+  simulate.progress = [](double /*fraction*/) { CheckSignals(); };
+  if (!policy.is_none()) {
+    simulate.policy = [&](std::span<const double> state, std::span<double> action) {
+      const nb::gil_scoped_acquire acquired;
+      const auto chosen = nb::cast<InputArray<1>>(policy(Copy(state).cast(), action.size()));
+      std::ranges::copy(Span(chosen), action.begin());
+    };
+  }
+  return WithoutGil([&] { return Simulate(*made, simulate); });
+}
+
+auto Copied(std::span<const double> (ModelEpisodes::*values)() const) {
+  return [values](const ModelEpisodes& self) { return Copy((self.*values)()); };
+}
+
+}  // namespace
+
+void BindSystems(nb::module_& module) {
+  module.def("simulate", &SimulateSystem, nb::arg("system"), nb::arg("options"),
+             nb::arg("policy").none());
+  nb::class_<ModelEpisodes>(module, "ModelEpisodes")
+      .def("__init__",
+           [](ModelEpisodes* self, const Model& model, const Dataset& starts, std::size_t count,
+              const Options& options, bool start_anywhere) {
+             new (self) ModelEpisodes(model, starts,
+                                      {count, options.ForPredict().propagation, start_anywhere});
+           })
+      .def("reset", &ModelEpisodes::Reset)
+      .def("step",
+           [](ModelEpisodes& self, const InputArray<2>& actions) {
+             WithoutGil([&] { self.Step(Span(actions)); });
+           })
+      .def("states", Copied(&ModelEpisodes::states))
+      .def("outputs", Copied(&ModelEpisodes::outputs))
+      .def("action_low", Copied(&ModelEpisodes::action_low))
+      .def("action_high", Copied(&ModelEpisodes::action_high));
+}
+
+}  // namespace farstep::python
