@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "io/clock.h"
 #include "io/names.h"
@@ -46,6 +47,33 @@ Header Catalogue(const Sources& sources, const Names& selectors) {
     }
   }
   return all;
+}
+
+// A file of topics has too many columns to list, so this lists those of the topic that `selector`
+// starts most like.
+[[noreturn]] void RefuseAmongTopics(const Sources& sources, const std::string& selector) {
+  const std::string& file = sources[0]->header().topic_of;
+  Names topics;
+  Names nearest;
+  std::ptrdiff_t longest = -1;
+  for (const auto& source : sources) {
+    const Header& header = source->header();
+    if (header.topic_of != file) break;
+    topics.push_back(header.file.substr(file.size() + 1));
+    // A bag's columns already start with their topic.
+    const bool qualified = header.columns.back().starts_with('/');
+    Names columns;
+    for (const std::string& column : header.columns) {
+      columns.push_back(qualified ? column : topics.back() + ':' + column);
+    }
+    const auto shared = std::ranges::mismatch(selector, columns.back()).in1 - selector.begin();
+    if (shared > std::exchange(longest, std::max(longest, shared))) nearest = columns;
+  }
+  Refuse("\"{}\" {}. Its topics are: {}. Give --state and --action columns such as these: {}.",
+         file,
+         selector.empty() ? "does not say which columns are the state and the action"
+                          : "has no column that matches " + Quoted(selector),
+         Listed(topics, 200), Listed(nearest));
 }
 
 class Claims {
@@ -174,12 +202,19 @@ Names SignalNames(const Schema& schema) {
 }
 
 Schema SelectColumns(const Sources& sources, const LoadOptions& options, Notes& notes) {
+  const bool topics = !sources[0]->header().topic_of.empty();
+  if (topics && options.state.empty()) RefuseAmongTopics(sources, "");
   const LoadOptions roles =
       options.state.empty() ? WithObviousRoles(sources[0]->header(), options, notes) : options;
   const Names selectors =
       SignalNames({.state = roles.state, .action = roles.action, .output = roles.output});
+  const Header catalogue = Catalogue(sources, selectors);
+  for (const std::string& selector : selectors) {
+    if (topics && MatchSelector(catalogue.columns, selector).names.empty())
+      RefuseAmongTopics(sources, selector);
+  }
   Schema schema;
-  SelectRoles(Catalogue(sources, selectors), roles, schema);
+  SelectRoles(catalogue, roles, schema);
   SelectRotations(roles, schema);
   return schema;
 }

@@ -89,6 +89,10 @@ def test_ulog_topics_are_joined_file_by_file():
     assert len(farstep.load("a.ulg", state="rate_0:xyz").episodes) == 1
     with pytest.raises(RuntimeError, match="TOPIC:COLUMN"):
         farstep.load("a.ulg", state="xyz", action="torque_0:xyz[0]")
+    with pytest.raises(RuntimeError, match="topics are: rate_0, torque_0, unused_0"):
+        farstep.load("a.ulg")
+    with pytest.raises(RuntimeError, match="such as these: torque_0:time_us, torque_0:xyz"):
+        farstep.load("a.ulg", state="torque_0:xy")
     write_ulog("c.ulg", {"unused": LOG["t"]})
     with pytest.raises(RuntimeError, match='c.ulg" has no column'):
         farstep.load(".", state="rate_0:xyz")

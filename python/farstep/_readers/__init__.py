@@ -44,9 +44,10 @@ def read(path: Path) -> list[Table]:
         try:
             yield
         except Exception as error:
+            cause = str(error).rstrip(".") or repr(error)
             raise RuntimeError(
-                f'"{path}" cannot be read as {description}: {str(error).rstrip(".") or repr(error)}.'
-                " Check that it is whole, or leave it out."
+                f'"{path}" cannot be read as {description}: {cause}. Check that it is whole, or '
+                "leave it out."
             ) from error
 
     @naming_the_file()
