@@ -12,6 +12,7 @@
 
 #include "farstep/data.h"
 #include "farstep/evaluate.h"
+#include "farstep/inspect.h"
 #include "farstep/model.h"
 #include "farstep/settings.h"
 
@@ -39,6 +40,9 @@ struct FitOptions {
   std::optional<Dataset> test;
   bool hold_out_test = true;
 
+  // Treats states that plainly wrap or flip sign as angles or quaternions, though the schema does
+  // not list them.
+  bool find_angles = true;
   std::vector<std::string> invariant;             // States whose value does not affect the motion.
   std::map<std::string, std::string> derivative;  // x -> vx, where x is the integral of vx.
   std::map<std::string, double> tolerance;        // Acceptable error by channel, in its units.
@@ -120,6 +124,7 @@ struct FitResult {
   Trust trust;
   std::vector<std::string> structure;  // Given or found, a sentence each.
   std::vector<std::string> notes;      // About the data, a sentence each.
+  Inspection inspection;
 };
 
 // Invalid options or unusable data throw std::invalid_argument before any training.

@@ -2,7 +2,7 @@ farstep_library(
   report
   SOURCES assets.cc comparison.cc csv.cc forecast_json.cc html.cc json.cc
           progress.cc summary.cc text.cc verdict.cc
-  USES model
+  USES fit
   PRIVATE nlohmann_json::nlohmann_json)
 
 set(FARSTEP_PLOTLY_JS "" CACHE FILEPATH "plotly.min.js; by default that of the Python package")

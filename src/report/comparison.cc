@@ -16,7 +16,7 @@ std::string ComparisonText(const Comparison& comparison) {
                                               std::numeric_limits<std::size_t>::max())
                          .Text();
   for (const Scores& scores : comparison.models) {
-    for (const internal::Finding& finding : internal::JudgeSkill(scores, comparison.hold_last)) {
+    for (const internal::Remark& finding : internal::JudgeSkill(scores, comparison.hold_last)) {
       text += (comparison.models.size() > 1 ? scores.name + ": " : "") + finding.text + '\n';
     }
   }

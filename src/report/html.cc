@@ -49,7 +49,7 @@ Json PageData(const FitResult& result, const std::string& command) {
                      {"table", Json::array()},
                      {"findings", Json::array()}};
   for (const auto& row : verdict.errors.cells) json["verdict"]["table"].push_back(row);
-  for (const Finding& finding : verdict.findings) {
+  for (const Remark& finding : verdict.findings) {
     json["verdict"]["findings"].push_back({{"text", finding.text}, {"warning", finding.warning}});
   }
   json["notes"] = verdict.notes;

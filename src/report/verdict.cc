@@ -43,7 +43,7 @@ std::string DescribeModel(const FitResult& result) {
                      result.candidates.size());
 }
 
-void AddCaveats(const FitResult& result, std::vector<Finding>& findings) {
+void AddCaveats(const FitResult& result, std::vector<Remark>& findings) {
   if (result.stop_reason != StopReason::kFinished) {
     findings.push_back(
         {fmt::format("The fit {} after {}, so this is the best model found by then.",
@@ -62,7 +62,7 @@ void AddCaveats(const FitResult& result, std::vector<Finding>& findings) {
        true});
 }
 
-void AddBetterBaselines(const FitResult& result, std::vector<Finding>& findings) {
+void AddBetterBaselines(const FitResult& result, std::vector<Remark>& findings) {
   for (std::size_t i = 1; i < result.baselines.size(); ++i) {
     const Scores& baseline = result.baselines[i];
     if (baseline.mean_r2 > result.baselines.front().mean_r2 &&
@@ -76,7 +76,7 @@ void AddBetterBaselines(const FitResult& result, std::vector<Finding>& findings)
   }
 }
 
-Finding DescribeTrust(const ChannelTrust& channel, const Trust& trust, std::optional<double> step) {
+Remark DescribeTrust(const ChannelTrust& channel, const Trust& trust, std::optional<double> step) {
   const std::string tolerance =
       channel.tolerance_given ? fmt::format("{}", channel.tolerance) : Figure(channel.tolerance);
   const std::string claim =
@@ -89,7 +89,7 @@ Finding DescribeTrust(const ChannelTrust& channel, const Trust& trust, std::opti
           channel.steps == 0};
 }
 
-void AddTrust(const Trust& trust, std::optional<double> step, std::vector<Finding>& findings) {
+void AddTrust(const Trust& trust, std::optional<double> step, std::vector<Remark>& findings) {
   if (trust.channels.empty()) {
     findings.push_back(
         {"There is too little data to say how far ahead to trust it. Record more logs.", true});
@@ -158,7 +158,7 @@ ErrorTable TabulateErrors(const std::vector<const Scores*>& columns, const Score
   return table;
 }
 
-std::vector<Finding> JudgeSkill(const Scores& scores, const Scores& hold_last) {
+std::vector<Remark> JudgeSkill(const Scores& scores, const Scores& hold_last) {
   if (scores.diverged > 0) {
     return {{fmt::format("Of the forecasts, {} of {} diverged, so there is no mean error. Use a "
                          "shorter horizon, or fit on logs that cover those conditions.",
@@ -182,7 +182,7 @@ std::vector<Finding> JudgeSkill(const Scores& scores, const Scores& hold_last) {
   };
   const std::string least = percent(std::ranges::min(ratios));
   const std::string most = percent(std::ranges::max(ratios));
-  std::vector<Finding> findings = {
+  std::vector<Remark> findings = {
       {least == most
            ? fmt::format("Over all steps, the error is {} of hold-last's.", least)
            : fmt::format("Over all steps, the error is {} to {} of hold-last's, by channel.", least,
@@ -221,7 +221,7 @@ namespace farstep {
 std::string Verdict(const FitResult& result) {
   const internal::VerdictParts verdict = internal::Judge(result);
   std::string text = "Model: " + verdict.model + ".\n" + verdict.errors.Text();
-  for (const internal::Finding& finding : verdict.findings) text += finding.text + '\n';
+  for (const internal::Remark& finding : verdict.findings) text += finding.text + '\n';
   return internal::Printable(text + internal::NoteLines(verdict.notes));
 }
 

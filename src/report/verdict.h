@@ -11,7 +11,7 @@
 
 namespace farstep::internal {
 
-struct Finding {
+struct Remark {
   std::string text;
   bool warning = false;
 };
@@ -26,7 +26,7 @@ struct ErrorTable {
 struct VerdictParts {
   std::string model;
   ErrorTable errors;
-  std::vector<Finding> findings;
+  std::vector<Remark> findings;
   std::vector<std::string> notes;
 };
 
@@ -42,7 +42,7 @@ ErrorTable TabulateErrors(const std::vector<const Scores*>& columns, const Score
                           std::size_t most_rows);
 
 // Divergence, or how the error over the horizon compares with hold-last's.
-std::vector<Finding> JudgeSkill(const Scores& scores, const Scores& hold_last);
+std::vector<Remark> JudgeSkill(const Scores& scores, const Scores& hold_last);
 
 }  // namespace farstep::internal
 

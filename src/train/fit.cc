@@ -1,25 +1,20 @@
-#include "farstep/fit.h"
+#include "train/fit.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <stdexcept>
 
 #include "data/checks.h"
 #include "evaluate/calibration.h"
 #include "evaluate/errors.h"
 #include "evaluate/scores.h"
 #include "train/named.h"
-#include "train/option_checks.h"
-#include "train/partition.h"
 #include "train/refit.h"
 #include "train/search.h"
 #include "train/structure.h"
 
-namespace farstep {
-namespace internal {
+namespace farstep::internal {
 namespace {
 
 constexpr double kDefaultToleranceInSpreads = 0.5;
@@ -66,12 +61,12 @@ DataPart Describe(const char* role, const Segments& segments) {
   return part;
 }
 
-FitResult FitChecked(const Dataset& data, const Dataset* test, const FitOptions& options,
-                     Monitor& monitor) {
+}  // namespace
+
+FitResult FitParts(const Schema& schema, const Partition& parts, const FitOptions& options,
+                   Monitor& monitor) {
   Team team(options.threads);
-  monitor.SetStage("preparing");
-  const Partition parts = MakePartition(data, test, options);
-  const Task task{Corpus(data.schema, parts.pool), parts.folds, parts.horizon, parts.history};
+  const Task task{Corpus(schema, parts.pool), parts.folds, parts.horizon, parts.history};
   const std::vector<ChannelTrust> tolerances = Tolerances(task, options.tolerance);
 
   const auto fit = options.init ? Refit : (options.model ? FitNamed : Search);
@@ -111,46 +106,4 @@ FitResult FitChecked(const Dataset& data, const Dataset* test, const FitOptions&
   return result;
 }
 
-}  // namespace
-}  // namespace internal
-
-FitResult Fit(const Dataset& data, const FitOptions& options) {
-  const auto began = std::chrono::steady_clock::now();
-  const auto seconds = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  };
-  internal::CheckOptions(options);
-  std::optional<Dataset> data_copy;
-  std::optional<Dataset> test_copy;
-  const Dataset& matched =
-      options.init ? internal::MatchSchema(data, options.init->schema(), data_copy) : data;
-  internal::CheckDataset(matched);
-  const Dataset* test =
-      options.test ? &internal::MatchSchema(*options.test, matched.schema, test_copy) : nullptr;
-  if (test != nullptr) internal::CheckDataset(*test);
-
-  internal::Monitor monitor;
-  StopReason reason = StopReason::kFinished;
-  const auto stop = [&](StopReason cause) {
-    if (!monitor.stopped() && monitor.stage() != "scoring") reason = cause;
-    monitor.Stop();
-  };
-  const auto watch = [&] {
-    if (options.time_limit && seconds() >= *options.time_limit) stop(StopReason::kTimeLimit);
-    if (!options.progress) return;
-    Progress progress{monitor.stage(), monitor.fraction()};
-    if (progress.fraction > 0.01) {
-      const double total =
-          std::min(seconds() / progress.fraction, options.time_limit.value_or(1e9));
-      progress.seconds_left = std::max(total - seconds(), 0.0);
-    }
-    if (!options.progress(progress)) stop(StopReason::kInterrupted);
-  };
-  std::optional<FitResult> result;
-  monitor.Watch([&] { result = internal::FitChecked(matched, test, options, monitor); }, watch);
-  result.value().stop_reason = reason;
-  result.value().seconds = seconds();
-  return std::move(result.value());
-}
-
-}  // namespace farstep
+}  // namespace farstep::internal

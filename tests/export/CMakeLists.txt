@@ -1,7 +1,7 @@
 add_library(model_kinds STATIC kinds.cc)
 target_include_directories(model_kinds PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(model_kinds PUBLIC -O1)
-target_link_libraries(model_kinds PUBLIC farstep_train GTest::gmock)
+target_link_libraries(model_kinds PUBLIC farstep_fit GTest::gmock)
 
 farstep_test(export SOURCES linearize_test.cc lowered_model_test.cc lowered_space_test.cc
              PRIVATE model_kinds)

@@ -1,5 +1,5 @@
 farstep_test(
   report
   SOURCES report_test.cc text_test.cc
-  USES train systems
+  USES systems
   PRIVATE nlohmann_json::nlohmann_json)

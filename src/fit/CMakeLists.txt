@@ -1,0 +1,1 @@
+farstep_library(fit SOURCES fit.cc USES diagnose)
