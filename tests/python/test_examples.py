@@ -1,0 +1,79 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from plant import BUILD, ROOT
+
+
+def call(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def figure(label, text):
+    return float(re.search(rf"{label}: (-?[0-9.]+)", text)[1])
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """It is moved, so that nothing can depend on where it was installed."""
+    folder = tmp_path_factory.mktemp("install")
+    call("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "second")
+
+
+def build(source, prefix, *options):
+    call("cmake", "-S", source, "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", *options)
+    call("cmake", "--build", "build")
+
+
+def test_the_python_walkthrough():
+    printed = call(sys.executable, ROOT / "examples/python/walkthrough.py")
+    assert figure("after 25 steps", printed) == pytest.approx(figure("logged", printed), abs=0.5)
+    # exp(0.02 s) for the unstable root of s^2 + 0.3 s = 9.81.
+    assert figure("upright pole", printed) == pytest.approx(1.062, abs=0.02)
+    assert figure("with LQR", printed) < 1
+    assert Path("pendulum/pendulum.c").exists()
+
+
+def test_the_cpp_examples_build_against_the_installed_package(prefix):
+    assert call(prefix / "bin/farstep", "--version").startswith("farstep ")
+    # Without that flag, the linker could hide a library that is linked but unused.
+    build(ROOT / "examples/cpp", prefix, "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--no-as-needed")
+    call("build/walkthrough")
+    printed = call("build/run_model")
+    position, speed = 0.5, 0
+    for _ in range(20):
+        speed += 0.05 * (-2 * position - position**3 - 0.5 * speed)
+        position += 0.05 * speed
+    assert figure("after 1 s", printed) == pytest.approx(position, abs=0.05)
+    assert figure("unit of force", printed) == pytest.approx(0.2, abs=0.01)
+    formats = r"hdf5|matio|libzip|libcsv|toml"
+    assert re.search(formats, call("ldd", "build/walkthrough"))
+    assert not re.search(formats, call("ldd", "build/run_model"))
+
+
+def test_the_predict_component_needs_no_format_library(prefix):
+    Path("CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.22)
+        project(robot CXX)
+        find_package(farstep REQUIRED COMPONENTS predict)
+        add_executable(robot "{ROOT}/examples/cpp/run_model.cc")
+        target_link_libraries(robot farstep::predict)
+    """)
+    build(
+        ".", prefix, *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("HDF5", "PkgConfig"))
+    )
+
+
+def test_a_build_that_lacks_libraries_names_their_packages():
+    absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("hwy", "HDF5")]
+    done = subprocess.run(
+        ["cmake", "-S", ROOT, "-B", "build", *absent], capture_output=True, text=True
+    )
+    assert done.returncode != 0
+    assert "apt-get install libhwy-dev libhdf5-dev" in done.stderr
