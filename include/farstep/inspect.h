@@ -131,7 +131,7 @@ struct Inspection {
   double uncovered_share = 0;
   std::optional<Measurements> measurements;  // Empty if the logs are too short, or never move.
   std::optional<Growth> model_growth;
-  std::vector<std::string> notes;  // What the loader chose or repaired.
+  std::vector<std::string> notes;  // What the loader chose or repaired, and what was skipped.
 };
 
 struct InspectOptions {

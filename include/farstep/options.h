@@ -20,7 +20,17 @@
 namespace farstep {
 
 // kLoad stands for the options that choose columns, which kFit includes.
-enum class Command { kLoad, kFit, kPredict, kEvaluate, kExport, kLinearize, kSimulate, kDemo };
+enum class Command {
+  kLoad,
+  kFit,
+  kPredict,
+  kEvaluate,
+  kInspect,
+  kExport,
+  kLinearize,
+  kSimulate,
+  kDemo
+};
 
 // Everything that a command can be told. Commands share fit's horizon, history, seed and threads.
 struct Options {

@@ -36,6 +36,9 @@ struct Comparison {
 [[nodiscard]] std::string ComparisonText(const Comparison& comparison);
 [[nodiscard]] std::string ComparisonJson(const Comparison& comparison);
 
+[[nodiscard]] std::string InspectionText(const Inspection& inspection);
+[[nodiscard]] std::string InspectionJson(const Inspection& inspection);
+
 // Turns progress into text to print: one line that rewrites itself on a terminal, or a line now
 // and then for a log.
 class ProgressText {

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from farstep._data import load
     from farstep._evaluate import Evaluation, evaluate
     from farstep._fit import FitResult, fit
+    from farstep._inspect import Finding, Inspection, inspect
     from farstep._linearization import Linearization
     from farstep._model import Forecast, Model
     from farstep._simulate import simulate
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Dataset",
     "Evaluation",
+    "Finding",
     "FitResult",
     "Forecast",
+    "Inspection",
     "Linearization",
     "Model",
     "Progress",
@@ -35,10 +38,11 @@ __all__ = [
     "Tracker",
     "evaluate",
     "fit",
+    "inspect",
     "load",
     "simulate",
 ]
-_MODULES = ("_data", "_model", "_tracker", "_evaluate", "_fit", "_simulate", "_core")
+_MODULES = ("_data", "_model", "_tracker", "_evaluate", "_fit", "_inspect", "_simulate", "_core")
 
 
 def _find(name: str) -> object:

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 _COMMAND_LINE_ONLY = {
     _core.Command.FIT: {"data", "json"},
     _core.Command.PREDICT: {"data", "json", "out", "quiet", "samples"},
+    _core.Command.INSPECT: {"data", "json", "out"},
     _core.Command.EXPORT: {"json", "out"},
     _core.Command.SIMULATE: {"out", "quiet"},
     _core.Command.EVALUATE: {"data", "json", "out", "quiet"},

@@ -37,6 +37,15 @@ FitResult FitInterruptibly(const Dataset& data, const Options& options, std::opt
   return result;
 }
 
+// As text and as JSON.
+std::pair<std::string, std::string> InspectToText(const Dataset& data, const Options& options,
+                                                  std::optional<Dataset> test,
+                                                  std::optional<Model> model) {
+  const Inspection inspection =
+      Inspect(data, {options.fit.horizon, std::move(model), std::move(test)});
+  return {InspectionText(inspection), InspectionJson(inspection)};
+}
+
 }  // namespace
 
 void BindFit(nb::module_& module) {
@@ -60,6 +69,8 @@ void BindFit(nb::module_& module) {
   module.def("check_fit_folder", &CheckFitFolder);
   module.def("fit", &FitInterruptibly, nb::arg("data"), nb::arg("options"), nb::arg("test").none(),
              nb::arg("init").none(), nb::arg("progress"));
+  module.def("inspect", &InspectToText, nb::arg("data"), nb::arg("options"), nb::arg("test").none(),
+             nb::arg("model").none(), ReleaseGil());
   module.def("common_schema", &CommonSchema);
   module.def(
       "compare",

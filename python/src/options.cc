@@ -11,6 +11,7 @@ void BindOptions(nb::module_& module) {
   nb::enum_<Command>(module, "Command")
       .value("LOAD", Command::kLoad)
       .value("FIT", Command::kFit)
+      .value("INSPECT", Command::kInspect)
       .value("EXPORT", Command::kExport)
       .value("SIMULATE", Command::kSimulate)
       .value("PREDICT", Command::kPredict)

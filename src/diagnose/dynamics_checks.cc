@@ -26,6 +26,7 @@ void Measure(Sample& sample, Surrogate& surrogate, std::vector<ActionEffect> act
              Inspection& inspection) {
   const Gauge& gauge = surrogate.gauge();
   Findings& findings = inspection.findings;
+  if (extras.test != nullptr) extras.test->MeasureWidth(sample, gauge);
   if (extras.model != nullptr) {
     inspection.model_growth = MeasureGrowth(sample, gauge, Forecaster(*extras.model));
     if (extras.test != nullptr) extras.test->MeasureHarm(gauge, sample.reach().horizon);

@@ -41,11 +41,8 @@ Inspection InspectChecked(const Schema& schema, const Dataset& data, int horizon
                           const Ensemble* model, const Segments& test) {
   Segments logs = WholeEpisodes(data);
   const Reach reach = ChooseReach(logs, horizon);
-  Inspection inspection{.rows = CountRows(logs),
-                        .logs = logs.size(),
-                        .horizon = reach.horizon,
-                        .step = schema.step,
-                        .notes = data.notes};
+  Inspection inspection{
+      .rows = CountRows(logs), .logs = logs.size(), .horizon = reach.horizon, .step = schema.step};
   Findings& findings = inspection.findings;
   CheckGaps(data.faults, inspection.rows, reach.horizon, findings);
   CheckDuplicates(logs, findings);
@@ -94,8 +91,10 @@ Inspection Inspect(const Dataset& data, const InspectOptions& options) {
     internal::CheckDataset(matched_test);
     test = internal::WholeEpisodes(matched_test);
   }
-  return internal::InspectChecked(schema, matched, horizon, model ? &model->ensemble() : nullptr,
-                                  test);
+  Inspection inspection = internal::InspectChecked(schema, matched, horizon,
+                                                   model ? &model->ensemble() : nullptr, test);
+  inspection.notes.insert(inspection.notes.begin(), data.notes.begin(), data.notes.end());
+  return inspection;
 }
 
 }  // namespace farstep

@@ -11,11 +11,13 @@
 namespace farstep::internal {
 namespace {
 
+constexpr std::size_t kMostRows = 1000;
 constexpr std::size_t kMostWindows = 256;
 constexpr std::size_t kLeastWindowsInside = 16;
 // Fresh logs from the same source make an excursion of some rows now and then.
 constexpr double kRowsInExcursion = 30;
 constexpr double kAlarmingExcess = 0.015;
+constexpr double kAlarmingWidth = 1.2;
 constexpr double kMostExcusedShare = 0.1;
 
 // Those that can leave a range, less the states that the model ignores although they vary.
@@ -31,6 +33,17 @@ std::vector<std::size_t> Watched(const Ensemble& model) {
 }
 
 }  // namespace
+
+void TestRange::MeasureWidth(const Sample& sample, const Gauge& gauge) {
+  const auto mean_square = [&](const Segments& logs) {
+    const std::vector<Window> rows = WindowIndex(logs, 1, 1).Spread(kMostRows);
+    const Dense inputs =
+        gauge.Inputs(StatesAt(gauge.schema(), rows, 0), ActionsAt(gauge.schema(), rows, 0));
+    const std::span<const double> values(inputs.data(), inputs.rows() * inputs.columns());
+    return MeanProduct(values, values);
+  };
+  width_ = std::sqrt(mean_square(*test_) / mean_square(sample.segments()));
+}
 
 void TestRange::MeasureHarm(const Gauge& gauge, std::size_t horizon) {
   const Forecaster forecaster(*model_);
@@ -73,7 +86,8 @@ void TestRange::Report(double uncovered_share, Findings& findings) const {
   const std::size_t worst = strays.Columns().front();
   Finding finding{
       .cause = Cause::kOutsideTraining,
-      .alarm = strays.share() >= uncovered_share + excused + kAlarmingExcess,
+      .alarm = strays.share() >= uncovered_share + excused + kAlarmingExcess ||
+               (strays.share() >= excused && width_ >= kAlarmingWidth),
       .title =
           fmt::format("The test logs leave the training data in {}", ListNames(strays.Names())),
       .evidence = fmt::format(
@@ -85,6 +99,9 @@ void TestRange::Report(double uncovered_share, Findings& findings) const {
           "Record training logs under those conditions. Forecasts there are extrapolation, and the "
           "bands do not hold for them.",
       .subjects = strays.Names()};
+  if (width_ >= kAlarmingWidth) {
+    finding.evidence += fmt::format(" They range {:.2g} times as widely.", width_);
+  }
   if (const double error = harm_ ? Remainder(harm_->overall, harm_->inside) : 0;
       harm_ && AddsMuch(error, harm_->inside)) {
     finding.alarm = true;

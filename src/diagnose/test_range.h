@@ -15,6 +15,8 @@ class TestRange {
   // Against the range of the data that `model` was trained on. Both must outlive it.
   TestRange(const Ensemble& model, const Segments& test) : model_(&model), test_(&test) {}
 
+  // Compares how far the test logs and `sample` stray from the middle of the sample.
+  void MeasureWidth(const Sample& sample, const Gauge& gauge);
   // Compares the errors of a trained model on all windows and on those that stay inside.
   void MeasureHarm(const Gauge& gauge, std::size_t horizon);
   // The `uncovered_share` of rows is expected to be outside.
@@ -28,6 +30,7 @@ class TestRange {
 
   const Ensemble* model_;
   const Segments* test_;
+  double width_ = 1;
   std::optional<Harm> harm_;
 };
 

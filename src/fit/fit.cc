@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <utility>
 
 #include "data/checks.h"
@@ -26,6 +27,7 @@ FitResult FitChecked(const Dataset& data, const Dataset* test, const FitOptions&
   result.notes.insert(result.notes.begin(), rotations.notes.begin(), rotations.notes.end());
   result.inspection = InspectChecked(result.model.schema(), data, parts.horizon,
                                      &result.model.ensemble(), parts.test);
+  std::ranges::move(std::exchange(result.inspection.notes, {}), std::back_inserter(result.notes));
   return result;
 }
 

@@ -29,6 +29,7 @@ using farstep::ParseOptions;
 Status RunFit(const Invocation& call, Console& console);
 Status RunPredict(const Invocation& call, Console& console);
 Status RunEvaluate(const Invocation& call, Console& console);
+Status RunInspect(const Invocation& call, Console& console);
 Status RunExport(const Invocation& call, Console& console);
 Status RunLinearize(const Invocation& call, Console& console);
 Status RunSimulate(const Invocation& call, Console& console);
@@ -53,6 +54,8 @@ inline constexpr auto kCommands = std::to_array<CommandEntry>({
     {Command::kEvaluate, "evaluate", RunEvaluate, "MODEL... --data DATA...",
      "Score and compare saved models on other logs",
      "old/model.farstep new/model.farstep --data today/"},
+    {Command::kInspect, "inspect", RunInspect, "DATA...",
+     "Audit logs, and rank what will limit prediction", "logs/ --state x,vx --action 'motor*'"},
     {Command::kExport, "export", RunExport, "MODEL --out DIR",
      "Write a model as C or ONNX, to run without farstep",
      "run/model.farstep --format c --name drone --out firmware/"},

@@ -109,6 +109,8 @@ Table Goal() {
       {"init", "MODEL", kOne, Set(&Options::init),
        "Continue from a saved model, with its columns, instead of searching"},
       {"derivative", "X=VX", kList, Set(&FitOptions::derivative), "X is the integral of VX"},
+      {"find_angles", "", kSwitch, Set(&FitOptions::find_angles),
+       "Treat states that plainly wrap or flip sign as angles or quaternions (default: on)"},
       {"invariant", "COLUMNS", kList, Set(&FitOptions::invariant),
        "States whose value does not affect the motion, such as a world position"},
   };
@@ -156,6 +158,16 @@ Table Prediction() {
       {"horizon", "N|all", kOne, SetHorizon, "Steps to forecast (default: the model's horizon)"},
       PropagationOption(),
       {"samples", "N", kOne, SetSamples, "Draw N forecasts of each episode, by default with tsinf"},
+  };
+}
+
+Table Inspecting() {
+  return {
+      {"horizon", "N|all", kOne, SetHorizon,
+       "How far ahead matters (default: the model's horizon, or 50)"},
+      {"test", "DATA...", kPaths, Set(&Options::test), "Logs to check against the training range"},
+      {"model", "FILE", kOne, Set(&Options::init),
+       "A fitted model, to measure how its errors grow"},
   };
 }
 
@@ -242,6 +254,11 @@ std::vector<Option> OptionsOf(Command command) {
       add("Scores", Scoring());
       add("Columns", Rows());
       break;
+    case Command::kInspect:
+      add("Files", {Data(), Out("FILE", "Gets the findings and measurements as JSON"), Json()});
+      add("Columns", OptionsOf(Command::kLoad));
+      add("Inspection", Inspecting());
+      return table;
     case Command::kExport:
       add("Files", {Out("DIR", "Gets the exported files"), Json()});
       add("Export", Exporting());

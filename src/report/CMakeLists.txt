@@ -1,7 +1,7 @@
 farstep_library(
   report
-  SOURCES assets.cc comparison.cc csv.cc forecast_json.cc html.cc json.cc
-          progress.cc summary.cc text.cc verdict.cc
+  SOURCES assets.cc comparison.cc csv.cc forecast_json.cc html.cc inspection_json.cc
+          inspection_text.cc json.cc progress.cc summary.cc text.cc verdict.cc
   USES fit
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -4,6 +4,7 @@
 
 #include "farstep/report.h"
 #include "report/assets.h"
+#include "report/inspection.h"
 #include "report/json.h"
 #include "report/verdict.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMostPoints = 600;
 constexpr std::size_t kMostPointsOverChannels = 8000;
+constexpr std::size_t kMostNoiseRows = 100;
 // Enough for millimetres in map coordinates.
 constexpr int kStateDigits = 11;
 
@@ -53,6 +55,12 @@ Json PageData(const FitResult& result, const std::string& command) {
     json["verdict"]["findings"].push_back({{"text", finding.text}, {"warning", finding.warning}});
   }
   json["notes"] = verdict.notes;
+  json["measurement_lines"] = MeasurementLines(result.inspection);
+  json["noise_table"] = Json::array();
+  if (const auto& measured = result.inspection.measurements) {
+    for (const auto& row : NoiseTable(*measured, kMostNoiseRows))
+      json["noise_table"].push_back(row);
+  }
   const std::size_t channel_points = PointsPerChannel(result.scores.channels.size());
   json["scores"] = ScoresJson(result.scores, kMostPoints, channel_points);
   json["baselines"] = Json::array();

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "report/inspection.h"
+
 namespace farstep::internal {
 namespace {
 
@@ -125,6 +127,7 @@ Json FitJson(const FitResult& result, const std::string& command) {
                {"seconds", result.seconds},
                {"scored_on", result.scored_on},
                {"trust", TrustJson(result.trust)},
+               {"inspection", ToJson(result.inspection)},
                {"structure", result.structure},
                {"ingredients", Json::array()},
                {"candidates", Json::array()},

@@ -15,6 +15,7 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 // An error above this share of another's is no better than it.
 constexpr double kClearGain = 0.95;
 constexpr std::size_t kMostVerdictRows = 12;
+constexpr std::size_t kMostAlarms = 3;
 constexpr std::size_t kMostDefaultTolerances = 3;
 
 // NaN where there is nothing to compare, as for a constant channel.
@@ -60,6 +61,19 @@ void AddCaveats(const FitResult& result, std::vector<Remark>& findings) {
                        ? "which set the bands, and not on separate test data"
                        : "which the fit has seen, so they are likely to be optimistic"),
        true});
+}
+
+void AddAlarms(const Inspection& inspection, std::vector<Remark>& remarks) {
+  const auto alarms =
+      static_cast<std::size_t>(std::ranges::count(inspection.findings, true, &Finding::alarm));
+  for (std::size_t k = 0; k < std::min(alarms, kMostAlarms); ++k) {
+    remarks.push_back({fmt::format("Alarm: {}.", inspection.findings[k].title), true});
+  }
+  if (alarms == 0) return;
+  remarks.back().text +=
+      alarms > kMostAlarms
+          ? fmt::format(" The report has {} more, and remedies.", alarms - kMostAlarms)
+          : " The report has evidence and remedies.";
 }
 
 void AddBetterBaselines(const FitResult& result, std::vector<Remark>& findings) {
@@ -209,6 +223,7 @@ VerdictParts Judge(const FitResult& result) {
   AddBetterBaselines(result, verdict.findings);
   AddTrust(result.trust, schema.step, verdict.findings);
   AddCaveats(result, verdict.findings);
+  AddAlarms(result.inspection, verdict.findings);
   AddMissing(result.notes, verdict.notes);
   AddMissing(result.scores.notes, verdict.notes);
   return verdict;

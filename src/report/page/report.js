@@ -167,6 +167,19 @@ function showVerdict() {
   fill("notes", data.notes.map((note) => element("li", "", note)));
 }
 
+function showDiagnosis() {
+  const findings = data.inspection.findings.map(({ alarm, title, evidence, remedy }, i) =>
+    element("li", alarm ? "warning" : "", element("h3", "", `${i + 1}. ${title}`),
+      element("div", "", evidence), element("div", "", element("i", "", "Remedy: "), remedy)));
+  const parts = findings.length > 0 ? [element("ul", "findings", ...findings)] : [];
+  if (data.noise_table.length > 0) {
+    parts.push(element("div", "pair",
+      element("ul", "", ...data.measurement_lines.map((sentence) => element("li", "", sentence))),
+      element("div", "scroll", table(data.noise_table))));
+  }
+  fill("diagnosis", parts);
+}
+
 function showCurves() {
   const { scores } = data;
   fill("legend", legendKeys([...contenders,
@@ -291,6 +304,7 @@ function showData() {
 
 showHeader();
 showVerdict();
+showDiagnosis();
 showCurves();
 showChannels();
 showWindow("median-window", data.median_window);
