@@ -17,7 +17,7 @@ double Budget(const Task& task, Effort effort) {
 }
 
 std::size_t LongestLossHorizon(const Task& task) {
-  constexpr std::size_t kLongest = 1024;
+  constexpr std::size_t kLongest = 4096;
   return std::clamp<std::size_t>(TypicalRows(task.folds.front().training) * 2 / 3, 1,
                                  std::min<std::size_t>(kLongest, task.horizon));
 }

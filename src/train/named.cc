@@ -22,6 +22,7 @@ Recipe NamedRecipe(const Task& task, const FitOptions& options) {
   const Optimizer optimizer = options.optimizer.value_or(Optimizer::kAdam);
   const bool soap = optimizer == Optimizer::kSoap;
   const std::size_t hidden_state = options.hidden_state.value_or(0);
+  const Recipe structure = FindStructure(task.corpus, options, /*discover=*/false);
   return {
       .form = {.hidden = options.hidden.value_or(std::vector{256, 256}),
                .activation = options.activation.value_or(Activation::kRelu),
@@ -30,8 +31,8 @@ Recipe NamedRecipe(const Task& task, const FitOptions& options) {
                .gaussian = gaussian,
                .hidden_state = hidden_state,
                .history = task.history,
-               .integrals = FindIntegrals(task.corpus, options.derivative, /*discover=*/false)},
-      .invariant = FindBlocks(task.corpus, options.invariant),
+               .integrals = structure.form.integrals},
+      .invariant = structure.invariant,
       .training = {
           .loss = {.horizon = static_cast<std::size_t>(options.loss_horizon.value_or(1)),
                    .weights =

@@ -10,7 +10,9 @@ namespace farstep::internal {
 namespace {
 
 // These logarithms have far to go, and the networks' rate can be a thousand times too slow.
-constexpr double kRate = 3e-3;
+constexpr double kRate = 5e-3;
+// While q is still far too large, a low retention would make up for it, and be slow to recover.
+constexpr double kRetentionHeldFor = 0.4;
 constexpr double kFirstSensorVariance = 0.2;
 constexpr float kMostLogRetention = 0.5F;
 
@@ -33,7 +35,7 @@ NoiseTrainer::NoiseTrainer(Dynamics& dynamics, std::size_t horizon)
   Publish();
 }
 
-void NoiseTrainer::Update(std::span<const std::unique_ptr<BlockLoss>> blocks, double pace) {
+void NoiseTrainer::Update(std::span<const std::unique_ptr<BlockLoss>> blocks, double progress) {
   if (!active_) return;
   std::ranges::fill(sums_, 0.0);
   for (const auto& block : blocks) block->AddNoiseGradient(sums_);
@@ -41,8 +43,10 @@ void NoiseTrainer::Update(std::span<const std::unique_ptr<BlockLoss>> blocks, do
   const std::size_t channels = dynamics_->space.tangent_size();
   const std::size_t learned = dynamics_->form.history > 0 ? NoiseModel::kRows : NoiseModel::kStart;
   std::copy_n(sums_.begin(), learned * channels, gradient_.begin());
-  ApplyAdam(MakeAdamStep(++updates_, kRate * pace, 0, 0.9, 0.999), gradient_.data(),
-            gradient_.size(), mean_.data(), square_.data(), logarithms_.data());
+  if (progress < kRetentionHeldFor)
+    std::fill_n(&gradient_[NoiseModel::kRetention * channels], channels, 0.0F);
+  ApplyAdam(MakeAdamStep(++updates_, kRate * std::max(1 - progress, 0.02), 0, 0.9, 0.999),
+            gradient_.data(), gradient_.size(), mean_.data(), square_.data(), logarithms_.data());
   Publish();
 }
 

@@ -19,8 +19,8 @@ class NoiseTrainer {
   NoiseTrainer(Dynamics& dynamics, std::size_t horizon);
 
   [[nodiscard]] NoiseModel model() const { return {values_}; }
-  // `pace` is the learning rate as a share of its peak.
-  void Update(std::span<const std::unique_ptr<BlockLoss>> blocks, double pace);
+  // `progress` runs from 0 to 1 over the training.
+  void Update(std::span<const std::unique_ptr<BlockLoss>> blocks, double progress);
 
  private:
   void Publish();

@@ -78,14 +78,8 @@ Dynamics Scaled(const Recipe& recipe, const Corpus& corpus) {
 
 // z starts as a bank of leaky filters of the inputs, with time constants from one row to the time
 // in which the slowest state crosses its own spread.
-void InitializeHiddenState(const Corpus& corpus, const std::vector<Moments>& changes,
-                           Dynamics& member, Random& random) {
-  double slowest = 0.5;
-  for (std::size_t c = 0; c < changes.size(); ++c) {
-    if (changes[c].deviation() > 0 && corpus.spreads[c] > 0) {
-      slowest = std::min(slowest, std::max(changes[c].deviation() / corpus.spreads[c], 1e-3));
-    }
-  }
+void InitializeHiddenState(const Corpus& corpus, Dynamics& member, Random& random) {
+  const double slowest = std::clamp(std::ranges::min(Paces(corpus)), 1e-3, 0.5);
   const Layer& last = member.step.layers().back();
   const std::size_t count = member.form.hidden_state;
   const std::size_t inputs = member.step.shape().inputs;
@@ -111,15 +105,23 @@ Corpus::Corpus(const Schema& columns, Segments parts)
       statistics(columns, space, segments),
       spreads(Spreads(space, statistics)) {}
 
+std::vector<double> Paces(const Corpus& corpus) {
+  std::vector<double> paces;
+  for (const Moments& change : Changes(corpus.space, corpus.segments, 1)) {
+    const double pace = change.deviation() * Inverse(corpus.spreads[paces.size()]);
+    paces.push_back(pace > 0 ? pace : 1);
+  }
+  return paces;
+}
+
 Dynamics Initialize(const Recipe& recipe, const Corpus& corpus, Random random) {
   Dynamics member = Scaled(recipe, corpus);
   // A long unroll has to start from hold-last, which is stable.
   member.step.Randomize(random, recipe.training.anneal ? 0 : 1);
-  if (member.form.history == 0 && member.form.hidden_state == 0) return member;
+  if (member.form.hidden_state > 0) InitializeHiddenState(corpus, member, random);
+  if (member.form.history == 0) return member;
 
   const std::vector<Moments> changes = Changes(corpus.space, corpus.segments, 1);
-  InitializeHiddenState(corpus, changes, member, random);
-  if (member.form.history == 0) return member;
   member.corrector.Randomize(random, 0.01);
   const Layer& gains = member.corrector.layers().back();
   for (std::size_t c = 0; c < changes.size(); ++c) {

@@ -33,6 +33,9 @@ struct Corpus {
   std::vector<double> spreads;
 };
 
+// The usual change of each channel in one step, as a share of its spread; 1 if either is zero.
+[[nodiscard]] std::vector<double> Paces(const Corpus& corpus);
+
 // A scaled member with fresh random weights.
 [[nodiscard]] Dynamics Initialize(const Recipe& recipe, const Corpus& corpus, Random random);
 // A member without hidden layers, fitted to single steps of `segments` by least squares.

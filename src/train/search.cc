@@ -31,8 +31,11 @@ constexpr double kRealGain = 0.99;
 // Leaving a state out is worth this much validation error: the validation logs cover the same
 // ground as the training logs, and later ones need not.
 constexpr double kInvariantAllowance = 1.08;
-// A free run's error varies this much from block to block.
-constexpr double kFreeRunInvariantAllowance = 1.5;
+constexpr double kColdStartAllowance = 1.3;
+// In a free run, a state that pulls the forecast back to familiar ground hides drift. If the
+// error stays small without it, it plays no real part.
+constexpr double kFreeRunInvariantAllowance = 2.5;
+constexpr double kSmallFreeRunError = 0.03;
 // More would overshoot: several changes often mend the same fault.
 constexpr std::size_t kMostChangesAtOnce = 3;
 // Trials on several folds get more, and the final members of such small data need less.
@@ -118,9 +121,7 @@ class Searcher {
   }
 
   void AddBaselines() {
-    const Recipe given{
-        .form = {.integrals = FindIntegrals(task_.corpus, options_.derivative, false)},
-        .invariant = FindBlocks(task_.corpus, options_.invariant)};
+    const Recipe given = FindStructure(task_.corpus, options_, /*discover=*/false);
     const auto linear = [&](const Fold& fold) {
       return FitLinear(given, task_.corpus, fold.training);
     };
@@ -151,11 +152,23 @@ class Searcher {
   void TryInvariance() {
     if (monitor_.stopped()) return;
     const Entry base = Leaders().front();
-    const double allowance =
-        task_.horizon == kAllSteps ? kFreeRunInvariantAllowance : kInvariantAllowance;
+    double limit = kInvariantAllowance * base.unfamiliar_error;
+    if (task_.horizon == kAllSteps) {
+      limit = std::max(
+          limit, std::min(kFreeRunInvariantAllowance * base.unfamiliar_error, kSmallFreeRunError));
+    }
     for (const Entry& entry :
          Play("testing structure", InvariantVersions(task_, base, team_), trial_)) {
-      if (entry.error > allowance * base.error || (entry.blows_up && !base.blows_up)) continue;
+      if (entry.unfamiliar_error > limit || (entry.blows_up && !base.blows_up)) continue;
+      // Given history, hidden state can stand in for a state that does matter. From one row it
+      // cannot.
+      const auto cold = [&](const Entry& e) {
+        return ValidationError(task_, task_.folds.front().validation, e.model, team_,
+                               /*use_history=*/false);
+      };
+      if (entry.recipe.form.history > 0 &&
+          cold(entry) > std::max(limit, kColdStartAllowance * cold(base)))
+        continue;
       invariant_ = entry.recipe.invariant;
       return;
     }
@@ -165,7 +178,7 @@ class Searcher {
   void TryVariants() {
     if (monitor_.stopped()) return;
     const Entry base = Leaders().front();
-    const std::vector<Dimension> dimensions = MakeDimensions(task_, base.recipe);
+    const std::vector<Dimension> dimensions = MakeDimensions(task_, base);
     const auto changed = [](Recipe recipe, const Change& change) {
       change(recipe);
       return recipe;

@@ -107,10 +107,15 @@ std::size_t FindBlock(const Corpus& corpus, const std::string& name, const char*
                                           option, name, ListNames(corpus.schema.state)));
 }
 
-std::vector<std::size_t> FindBlocks(const Corpus& corpus, const std::vector<std::string>& names) {
+Recipe FindStructure(const Corpus& corpus, const FitOptions& options, bool discover) {
+  // Not in one initialiser: GCC 12 frees a nested aggregate's members twice if it throws.
+  Recipe recipe;
+  recipe.form.integrals = FindIntegrals(corpus, options.derivative, discover);
   std::set<std::size_t> blocks;
-  for (const std::string& name : names) blocks.insert(FindBlock(corpus, name, "invariant"));
-  return {blocks.begin(), blocks.end()};
+  for (const std::string& name : options.invariant)
+    blocks.insert(FindBlock(corpus, name, "invariant"));
+  recipe.invariant.assign(blocks.begin(), blocks.end());
+  return recipe;
 }
 
 std::vector<Integral> FindIntegrals(const Corpus& corpus,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "farstep/fit.h"
 #include "model/dynamics.h"
 #include "train/recipe.h"
 
@@ -22,9 +23,9 @@ namespace farstep::internal {
 // The place in StateSpace::blocks() of the state `name`, which `option` gave.
 [[nodiscard]] std::size_t FindBlock(const Corpus& corpus, const std::string& name,
                                     const char* option);
-// The places of the states that the option `invariant` names, in order.
-[[nodiscard]] std::vector<std::size_t> FindBlocks(const Corpus& corpus,
-                                                  const std::vector<std::string>& names);
+
+// A linear recipe with those integrals, and with the states that `options` name as invariant.
+[[nodiscard]] Recipe FindStructure(const Corpus& corpus, const FitOptions& options, bool discover);
 
 // A sentence on each integral, and one on the states that are left out of the inputs.
 [[nodiscard]] std::vector<std::string> DescribeStructure(const Dynamics& member,

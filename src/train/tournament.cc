@@ -63,8 +63,15 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     entry.model.description = Describe(entry.recipe, task_->corpus.space);
     entry.work = work / static_cast<double>(folds_);
     entry.blows_up = std::isinf(StressError(*task_, entry.model, *team_));
-    entry.error = 1;
-    for (const Run& run : own) entry.error *= Root(run.error);
+    entry.error = entry.unfamiliar_error = 1;
+    for (const Run& run : own) {
+      const Fold& fold = task_->folds[run.fold];
+      entry.error *= Root(run.error);
+      entry.unfamiliar_error *= Root(
+          fold.familiar.empty() ? run.error
+                                : ValidationError(*task_, fold.validation,
+                                                  task_->Assemble({run.member.value()}), *team_));
+    }
     entry.training_error =
         ValidationError(*task_, task_->folds.front().training, entry.model, *team_);
   });

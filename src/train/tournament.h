@@ -27,8 +27,9 @@ struct Entry {
   [[nodiscard]] bool overfits() const { return training_error < 0.9 * error; }
 
   Recipe recipe;
-  Ensemble model;    // From the first fold.
-  double error = 0;  // The geometric mean over the folds in use.
+  Ensemble model;               // From the first fold.
+  double error = 0;             // The geometric mean over the folds in use.
+  double unfamiliar_error = 0;  // The same, without the folds' familiar logs.
   double training_error = 0;
   double work = 0;  // For one fold; 0 for a baseline, which needs no training.
   bool blows_up = false;

@@ -77,20 +77,24 @@ void Trainer::Resume(std::size_t update, double share) {
   rate_share_ = share;
 }
 
+double Trainer::Progress() const {
+  return static_cast<double>(updates_) /
+         static_cast<double>(std::max<std::size_t>(options_.updates, 1));
+}
+
 double Trainer::Pace() const {
   if (!options_.anneal) return rate_share_;
   const auto total = static_cast<double>(options_.updates);
   const double warm_up = std::max(kWarmUpShare * total, kLeastWarmUpUpdates);
   return rate_share_ * std::min(1.0, static_cast<double>(updates_ - first_update_ + 1) / warm_up) *
-         (1 - static_cast<double>(updates_) / total);
+         (1 - Progress());
 }
 
 // A long unroll of an untrained model has a wild gradient, so it starts short and grows.
 std::size_t Trainer::Steps() const {
   const std::size_t horizon = options_.loss.horizon;
   if (!options_.anneal || options_.loss.weights != Weights::kUniform) return horizon;
-  const double grown =
-      static_cast<double>(updates_) / (kGrowthShare * static_cast<double>(options_.updates));
+  const double grown = Progress() / kGrowthShare;
   return grown >= 1 ? horizon : static_cast<std::size_t>(std::pow(horizon, 0.3 + 0.7 * grown));
 }
 
@@ -135,7 +139,7 @@ void Trainer::Update(Team& whole_team) {
     }
   }
   const double rate = options_.learning_rate * Pace();
-  if (past_rows > history) noise_.Update(blocks_, Pace());
+  if (past_rows > history) noise_.Update(blocks_, Progress());
   if (options_.optimizer == Optimizer::kAdam && !options_.anneal && history == 0) {
     step_optimizer_.GatherAndApply(step_passes_, rate, options_.weight_decay, team);
   } else {

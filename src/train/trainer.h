@@ -54,6 +54,7 @@ class Trainer {
   [[nodiscard]] bool stuck() const { return overflows_ >= 5; }
 
  private:
+  [[nodiscard]] double Progress() const;
   [[nodiscard]] double Pace() const;
   [[nodiscard]] std::size_t Steps() const;
   // Returns the batch's mean weighted square.

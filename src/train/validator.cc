@@ -66,9 +66,9 @@ Ensemble Task::Assemble(std::vector<Dynamics> members) const {
 }
 
 double ValidationError(const Task& task, const Segments& segments, const Ensemble& ensemble,
-                       Team& team) {
-  const std::size_t past_rows = ensemble.history() + 1;
-  const Segments scored = Trimmed(segments, task.history - ensemble.history());
+                       Team& team, bool use_history) {
+  const std::size_t past_rows = use_history ? ensemble.history() + 1 : 1;
+  const Segments scored = Trimmed(segments, task.history + 1 - past_rows);
   const std::vector<Window> windows =
       task.horizon == kAllSteps
           ? LongRuns(scored, past_rows, kLongestValidationRun)

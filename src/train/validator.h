@@ -27,7 +27,7 @@ struct Task {
 // The RMS error over the horizon as a share of each channel's spread, averaged over the channels
 // that vary. Infinite if any window diverges.
 [[nodiscard]] double ValidationError(const Task& task, const Segments& segments,
-                                     const Ensemble& ensemble, Team& team);
+                                     const Ensemble& ensemble, Team& team, bool use_history = true);
 // On a fold's validation data. If it has familiar logs too, the geometric mean of both errors,
 // since the user's next logs may be of either kind.
 [[nodiscard]] double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensemble,

@@ -34,7 +34,7 @@ void ScaleWidths(Recipe& recipe, double factor) {
 // Integrals of other states, which a world position is. With none, the state that changes slowest.
 std::set<std::size_t> Drifting(const Corpus& corpus, const Recipe& recipe) {
   const std::vector<StateSpace::Block>& blocks = corpus.space.blocks();
-  const std::vector<Moments> changes = Changes(corpus.space, corpus.segments, 1);
+  const std::vector<double> paces = Paces(corpus);
   constexpr double kSlow = 0.05;
   std::set<std::size_t> integrals;
   std::set<std::size_t> slow;
@@ -43,8 +43,8 @@ std::set<std::size_t> Drifting(const Corpus& corpus, const Recipe& recipe) {
     const std::size_t c = blocks[k].channel;
     if (!blocks[k].real() || corpus.spreads[c] == 0) continue;
     if (std::ranges::count(recipe.form.integrals, c, &Integral::channel) > 0) integrals.insert(k);
-    if (const double pace = changes[c].deviation() / corpus.spreads[c]; pace < slowest) {
-      slowest = pace;
+    if (paces[c] < slowest) {
+      slowest = paces[c];
       slow = {k};
     }
   }
@@ -57,12 +57,13 @@ void Widen(Recipe& recipe) { ScaleWidths(recipe, 2); }
 
 Ladder MakeLadder(const Task& task, const FitOptions& options) {
   const int width = FirstWidth(task.corpus);
+  const Recipe structure = FindStructure(task.corpus, options, /*discover=*/true);
   Ladder ladder;
   ladder.multi_step = {.form = {.hidden = {width, width},
                                 .activation = Activation::kSilu,
                                 .linear_path = true,
-                                .integrals = FindIntegrals(task.corpus, options.derivative, true)},
-                       .invariant = FindBlocks(task.corpus, options.invariant),
+                                .integrals = structure.form.integrals},
+                       .invariant = structure.invariant,
                        .training = DefaultTraining(task, options.precision)};
   ladder.one_step = ladder.with_history = ladder.multi_step;
   ladder.one_step.training.loss.horizon = 1;
@@ -90,10 +91,22 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   rugged.training.loss.robust = kRobust;
   rugged.training.weight_decay = 0.25;
   ladder.others = {short_loss, linear, polynomial, rugged};
+  // An oversampled system shows its drift only over the time that a state takes to cross its range.
+  Recipe slow = ladder.with_history;
+  const double crossing = 2 / std::ranges::min(Paces(task.corpus));
+  slow.training.loss.horizon =
+      std::min<std::size_t>(LongestLossHorizon(task), std::min(crossing, 1e6));
+  slow.training.batch_size = kVector;
+  slow.form.hidden_state = 4;
+  slow.form.history = std::min<std::size_t>(slow.form.history, 8);
+  ScaleWidths(slow, 0.5);
+  if (slow.training.loss.horizon > 3 * ladder.with_history.training.loss.horizon)
+    ladder.others.push_back(slow);
   return ladder;
 }
 
-std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base) {
+std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader) {
+  const Recipe& base = leader.recipe;
   const std::size_t longest = LongestLossHorizon(task);
   const auto steps = [=](double factor) {
     return [=](Recipe& r) {
@@ -125,8 +138,8 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base) {
        [](Recipe& r) {
          r.training.weight_decay =
              r.training.weight_decay < 0.5 ? 0.5 : r.training.weight_decay / 2;
-       },
-       [](Recipe& r) { r.length *= 0.3; }});
+       }});
+  if (leader.overfits()) dimensions.back().emplace_back([](Recipe& r) { r.length *= 0.3; });
 
   Dimension& activations = dimensions.emplace_back();
   for (const Activation activation : {Activation::kSilu, Activation::kRelu, Activation::kTanh}) {

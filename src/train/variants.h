@@ -27,7 +27,7 @@ struct Ladder {
 using Change = std::function<void(Recipe&)>;
 using Dimension = std::vector<Change>;
 
-[[nodiscard]] std::vector<Dimension> MakeDimensions(const Task& task, const Recipe& base);
+[[nodiscard]] std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader);
 
 // Versions of the entry's recipe that leave states out of the inputs, most first.
 [[nodiscard]] std::vector<Recipe> InvariantVersions(const Task& task, const Entry& entry,

@@ -44,7 +44,9 @@ TEST(NamedTest, LearnsAnOutput) {
   data.schema.output = {"reward"};
   for (Episode& e : data.episodes)
     std::ranges::transform(e.states, e.actions, std::back_inserter(e.outputs), std::multiplies());
-  EXPECT_GT(Fit(data, Small(ModelKind::kD)).scores.channels.at(1).mean_r2, 0.95);
+  FitOptions options = Small(ModelKind::kD);
+  options.epochs = 60;
+  EXPECT_GT(Fit(data, options).scores.channels.at(1).mean_r2, 0.95);
 }
 
 TEST(NamedTest, TheMultiStepLossUndoesTheBiasOfSensorNoise) {
@@ -73,7 +75,8 @@ TEST(NamedTest, AGaussianHeadTellsProcessNoiseFromSensorNoise) {
     const Model model = Fit(data, {.seed = seed,
                                    .model = ModelKind::kP,
                                    .hidden = std::vector{16},
-                                   .epochs = 10,
+                                   .epochs = 40,
+                                   .batch_size = 256,
                                    .learning_rate = 1e-3,
                                    .loss_horizon = 10})
                             .model;

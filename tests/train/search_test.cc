@@ -41,7 +41,7 @@ TEST(SearchTest, HistoryFiltersSensorNoiseAndWorksRowByRow) {
     error.Add(tracker.state()[0] - clean.episodes[0].states[2 * row]);
     tracker.Step({&seen.actions[row], 1});
   }
-  EXPECT_LT(error.rms(), 0.15 / 3);
+  EXPECT_LT(error.rms(), 0.15 / 3) << result.model.description();
   EXPECT_GT(Evaluate(result.model, clean, {.history = 0}).mean_r2, 0.9);
 }
 
