@@ -28,10 +28,21 @@ Stepper::Stepper(const Dynamics& dynamics, std::size_t lanes, std::size_t taped_
 }
 
 void Stepper::Start(const double* observation) {
-  frame_ = steps_ = corrections_ = 0;
+  frame_ = steps_ = corrections_ = earlier_corrections_ = 0;
   std::copy_n(observation, dynamics_->space.size() * lanes_, state());
   dynamics_->space.Normalize(state(), lanes_);
   std::fill_n(hidden(), dynamics_->form.hidden_state * lanes_, 0.0F);
+}
+
+void Stepper::Save(double* state_copy, float* hidden_copy) {
+  std::copy_n(state(), dynamics_->space.size() * lanes_, state_copy);
+  std::copy_n(hidden(), dynamics_->form.hidden_state * lanes_, hidden_copy);
+}
+
+void Stepper::Resume(const double* state_copy, const float* hidden_copy) {
+  Start(state_copy);
+  std::copy_n(hidden_copy, dynamics_->form.hidden_state * lanes_, hidden());
+  earlier_corrections_ = dynamics_->form.history;
 }
 
 void Stepper::WriteStateInputs(float* inputs) {
@@ -94,7 +105,8 @@ FARSTEP_VECTORIZED void Stepper::Step(const double* action) {
 }
 
 float Stepper::Fade(std::size_t correction) const {
-  return 1 / static_cast<float>(std::min(correction + 1, dynamics_->form.history) + 1);
+  return 1 / static_cast<float>(
+                 std::min(earlier_corrections_ + correction + 1, dynamics_->form.history) + 1);
 }
 
 FARSTEP_VECTORIZED void Stepper::Correct(const double* observation) {

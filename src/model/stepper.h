@@ -22,6 +22,10 @@ class Stepper {
   void Step(const double* action);
   void Correct(const double* observation);
 
+  // Copy s and z out, and start from such a copy with the filter's gain settled.
+  void Save(double* state_copy, float* hidden_copy);
+  void Resume(const double* state_copy, const float* hidden_copy);
+
   double* state() { return &states_[frame_ * state_size_]; }
   // From the last step. The head is valid until the next one.
   [[nodiscard]] const double* outputs() const { return outputs_.data(); }
@@ -47,6 +51,7 @@ class Stepper {
   std::size_t frame_ = 0;
   std::size_t steps_ = 0;
   std::size_t corrections_ = 0;
+  std::size_t earlier_corrections_ = 0;
   Doubles states_;
   Doubles changes_;
   Doubles innovations_;

@@ -7,6 +7,31 @@
 
 namespace farstep::internal {
 
+namespace {
+
+// A runner for Unroll that carries the filtered state from one link of a chain to the next.
+struct Linker {
+  void Start(const double* observation) {
+    if (past == Past::kNextLink) {
+      stepper.Resume(state, hidden);
+    } else {
+      stepper.Start(observation);
+    }
+  }
+  void Step(const double* action) { stepper.Step(action); }
+  void Correct(const double* observation) {
+    stepper.Correct(observation);
+    if (past == Past::kFirstLink || past == Past::kNextLink) stepper.Save(state, hidden);
+  }
+
+  Stepper& stepper;
+  Past past;
+  double* state;
+  float* hidden;
+};
+
+}  // namespace
+
 BlockLoss::BlockLoss(const Dynamics& dynamics, std::size_t lanes, std::size_t horizon)
     : dynamics_(&dynamics),
       lanes_(lanes),
@@ -16,6 +41,8 @@ BlockLoss::BlockLoss(const Dynamics& dynamics, std::size_t lanes, std::size_t ho
       stepper_(dynamics, lanes, dynamics.form.history + horizon, dynamics.form.history),
       adjoint_(stepper_, dynamics.form.history + horizon, dynamics.form.history),
       shares_(horizon * lanes),
+      link_state_(dynamics.space.size() * lanes),
+      link_hidden_(dynamics.form.hidden_state * lanes),
       errors_(horizon * size_),
       error_gradient_(size_),
       step_squares_(horizon * lanes),
@@ -128,8 +155,9 @@ FARSTEP_VECTORIZED void BlockLoss::Differentiate(std::size_t step, const LossWei
                            adjoint_.state_gradient(), lanes);
 }
 
-void BlockLoss::Run(std::span<const Window> windows, std::size_t past_rows,
-                    const LossWeights& weights, NoiseModel noise, std::size_t batch_size) {
+void BlockLoss::Run(const Batch& block, const LossWeights& weights, NoiseModel noise,
+                    std::size_t batch_size) {
+  const auto [windows, past, past_rows] = block;
   for (Floats* sums :
        {&shares_, &step_squares_, &channel_squares_, &variance_gradient_, &noise_gradient_}) {
     std::ranges::fill(*sums, 0.0F);
@@ -140,7 +168,8 @@ void BlockLoss::Run(std::span<const Window> windows, std::size_t past_rows,
   }
   source_.Reset(windows, past_rows);
   const std::size_t steps = std::ranges::max(windows, {}, &Window::steps).steps;
-  Unroll(stepper_, source_, steps, [&](std::size_t step) { Measure(step, weights, noise); });
+  Linker linker{stepper_, past, link_state_.data(), link_hidden_.data()};
+  Unroll(linker, source_, steps, [&](std::size_t step) { Measure(step, weights, noise); });
 
   adjoint_.Reset();
   for (std::size_t step = steps; step-- > 0;) {

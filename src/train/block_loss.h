@@ -8,6 +8,7 @@
 #include "model/adjoint.h"
 #include "model/stepper.h"
 #include "model/unroll.h"
+#include "train/batches.h"
 #include "train/loss_weights.h"
 
 namespace farstep::internal {
@@ -32,8 +33,8 @@ class BlockLoss {
   ~BlockLoss() = default;
 
   // Leaves in adjoint() the gradient of the windows' summed loss divided by `batch_size`.
-  void Run(std::span<const Window> windows, std::size_t past_rows, const LossWeights& weights,
-           NoiseModel noise, std::size_t batch_size);
+  void Run(const Batch& block, const LossWeights& weights, NoiseModel noise,
+           std::size_t batch_size);
 
   [[nodiscard]] const Adjoint& adjoint() const { return adjoint_; }
   // These add each window's part in turn, so that a total does not depend on the blocks.
@@ -54,6 +55,8 @@ class BlockLoss {
   Stepper stepper_;
   Adjoint adjoint_;
   Floats shares_;  // [steps][lanes]: each window's weight in the batch, until it ends.
+  Doubles link_state_;
+  Floats link_hidden_;
   Doubles errors_;
   Floats error_gradient_;
   Floats step_squares_;

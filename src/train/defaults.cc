@@ -9,7 +9,7 @@
 namespace farstep::internal {
 
 double Budget(const Task& task, Effort effort) {
-  constexpr std::array kWork{14.0, 130.0, 560.0};
+  constexpr std::array kWork{14.0, 115.0, 420.0};
   constexpr double kRowsForFullBudget = 20'000;
   const auto rows = static_cast<double>(CountRows(task.corpus.segments));
   return kWork.at(static_cast<std::size_t>(effort)) *

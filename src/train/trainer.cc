@@ -16,8 +16,6 @@ constexpr double kWarmUpShare = 0.03;
 constexpr double kLeastWarmUpUpdates = 20;
 constexpr double kClipMultiple = 2;
 constexpr double kAveragingRate = 0.05;
-// One batch in this many has less history than the model can use, so that it copes with any.
-constexpr std::size_t kShortHistoryPeriod = 8;
 
 // Blocks sum their own gradients over several steps, so their size shapes the rounding and must
 // not depend on the threads. A single step is summed in the order of the batch whatever its size.
@@ -46,10 +44,9 @@ Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector
                  const TrainOptions& options, Random random, std::size_t threads)
     : dynamics_(&dynamics),
       options_(options),
-      random_(random),
-      index_(segments, dynamics.form.history + 1, options.loss.horizon,
-             /*cut_short=*/options.anneal),
-      sampler_(index_.size(), random.Fork(0)),
+      batches_(
+          {segments, dynamics.form.history + 1, options.loss.horizon, /*cut_short=*/options.anneal},
+          options.batch_size, dynamics.form.history, random),
       shared_(options.batch_size * (dynamics.form.history + options.loss.horizon) >=
               kLeastSharedSamples),
       lanes_(Lanes(options.batch_size, dynamics.form.history + options.loss.horizon,
@@ -59,11 +56,11 @@ Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector
       noise_(dynamics, options.loss.horizon),
       step_optimizer_(dynamics.step, options.optimizer),
       corrector_optimizer_(dynamics.corrector, options.optimizer),
-      batch_(options.batch_size),
+
       by_step_(options.loss.horizon),
       by_channel_(dynamics.targets()) {
   dynamics.step.SetPrecision(options.precision);
-  for (std::size_t first = 0; first < batch_.size(); first += lanes_) {
+  for (std::size_t first = 0; first < options_.batch_size; first += lanes_) {
     blocks_.push_back(std::make_unique<BlockLoss>(dynamics, lanes_, options.loss.horizon));
     step_passes_.push_back(&blocks_.back()->adjoint().step());
     corrector_passes_.push_back(&blocks_.back()->adjoint().corrector());
@@ -102,34 +99,27 @@ double Trainer::MeasureLoss() {
   std::ranges::fill(by_step_, 0.0);
   std::ranges::fill(by_channel_, 0.0);
   for (const auto& block : blocks_) block->AddSquares(by_step_, by_channel_);
-  for (double& sum : by_step_) sum /= static_cast<double>(batch_.size() * by_channel_.size());
-  for (double& sum : by_channel_) sum /= static_cast<double>(batch_.size() * by_step_.size());
+  for (double& sum : by_step_) sum /= static_cast<double>(options_.batch_size * by_channel_.size());
+  for (double& sum : by_channel_) sum /= static_cast<double>(options_.batch_size * by_step_.size());
   return std::inner_product(by_step_.begin(), by_step_.end(), weights_.steps().begin(), 0.0);
 }
 
 void Trainer::Update(Team& whole_team) {
   Team& team = shared_ ? whole_team : alone_;
   const std::size_t history = dynamics_->form.history;
-  std::size_t past_rows = history + 1;
-  if (history > 0 && updates_ % kShortHistoryPeriod == kShortHistoryPeriod - 1) {
-    // Evenly on a log scale: the first few rows make the most difference.
-    past_rows = static_cast<std::size_t>(std::pow(past_rows, random_.Uniform()));
-  }
-  const std::size_t steps = Steps();
-  for (Window& window : batch_) {
-    window = index_[sampler_.Next()];
-    window.steps = std::min(window.steps, steps);
-  }
+  const Batch batch = batches_.Next(Steps());
+  const bool usual = batch.past == Past::kFull || batch.past == Past::kFirstLink;
   team.For(blocks_.size(), [&](std::size_t k, std::size_t /*worker*/) {
-    const std::size_t count = std::min(lanes_, batch_.size() - k * lanes_);
-    blocks_[k]->Run({&batch_[k * lanes_], count}, past_rows, weights_, noise_.model(),
-                    batch_.size());
+    Batch block = batch;
+    block.windows =
+        batch.windows.subspan(k * lanes_, std::min(lanes_, options_.batch_size - k * lanes_));
+    blocks_[k]->Run(block, weights_, noise_.model(), options_.batch_size);
   });
 
   double scale = 1;
   if (weights_.adaptive() || history > 0) {
     const double loss = MeasureLoss();
-    if (past_rows > history) {
+    if (usual) {
       weights_.Update(by_step_, by_channel_);
       if (std::isfinite(loss)) usual_loss_ += kAveragingRate * (std::min(loss, 1e3) - usual_loss_);
     } else if (loss > usual_loss_) {
@@ -139,12 +129,13 @@ void Trainer::Update(Team& whole_team) {
     }
   }
   const double rate = options_.learning_rate * Pace();
-  if (past_rows > history) noise_.Update(blocks_, Progress());
+  if (usual) noise_.Update(blocks_, Progress());
   if (options_.optimizer == Optimizer::kAdam && !options_.anneal && history == 0) {
     step_optimizer_.GatherAndApply(step_passes_, rate, options_.weight_decay, team);
   } else {
-    ApplyClipped(rate, past_rows, scale, team);
+    ApplyClipped(rate, batch.past_rows, scale, team);
   }
+  if (overflows_ > 0) batches_.BreakChain();
   ++updates_;
 }
 

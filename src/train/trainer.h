@@ -63,9 +63,7 @@ class Trainer {
 
   Dynamics* dynamics_;
   TrainOptions options_;
-  Random random_;
-  WindowIndex index_;
-  EpochSampler sampler_;
+  Batches batches_;
   bool shared_;
   Team alone_{1};
   std::size_t lanes_;
@@ -73,7 +71,7 @@ class Trainer {
   NoiseTrainer noise_;
   NetworkOptimizer step_optimizer_;
   NetworkOptimizer corrector_optimizer_;
-  std::vector<Window> batch_;
+
   std::vector<std::unique_ptr<BlockLoss>> blocks_;
   std::vector<const BackwardPass*> step_passes_;
   std::vector<const BackwardPass*> corrector_passes_;

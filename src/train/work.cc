@@ -11,12 +11,12 @@ double UpdateWork(const Recipe& recipe, const Schema& schema) {
   constexpr double kColumn = 1.2;
   constexpr double kAngle = 35;
   constexpr double kQuaternion = 50;
-  constexpr double kStep = 4;
+  constexpr double kBlockStep = 220;
   constexpr double kSoapCube = 0.05;
   constexpr double kUpdate = 3'000;
 
   const Dynamics member(schema, recipe.form);
-  const double step_overhead = kStep + kColumn * (member.targets() + member.actions) +
+  const double step_overhead = kColumn * (member.targets() + member.actions) +
                                kAngle * schema.angles.size() +
                                kQuaternion * schema.quaternions.size();
   double work = kUpdate;
@@ -30,7 +30,9 @@ double UpdateWork(const Recipe& recipe, const Schema& schema) {
                   ? kSoapCube * (std::pow(in, 3) + std::pow(out, 3)) / 2 + 2 * in * out
                   : 0.2 * in * out;
     }
-    work += sample * static_cast<double>(evaluations * Padded(recipe.training.batch_size));
+    const std::size_t batch = recipe.training.batch_size;
+    work += static_cast<double>(evaluations) *
+            (sample * Padded(batch) + kBlockStep * CeilDivide(batch, 2 * kVector));
   };
   add(member.step, recipe.form.history + recipe.training.loss.horizon);
   if (recipe.form.history > 0) add(member.corrector, recipe.form.history);

@@ -64,7 +64,7 @@ inline Dataset PendulumLogs(const LogOptions& options = {}) {
   return Simulate(
       {.state = {"angle", "speed"}, .action = {"u"}},
       [](const Row& x, const Row& u, Random&) {
-        const double speed = 0.96 * x[1] + 0.1 * (4 * u[0] - 4 * std::sin(x[0]));
+        const double speed = 0.9 * x[1] + 0.1 * (4 * u[0] - 4 * std::sin(x[0]));
         return Row{x[0] + 0.1 * (x[1] + speed) / 2, speed};
       },
       options);

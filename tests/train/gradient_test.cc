@@ -53,7 +53,8 @@ double GradientError(const Case& test) {
 
   BlockLoss block(member, 2 * kVector, horizon);
   // Twice, to show that nothing is left over from the first.
-  for (int k = 0; k < 2; ++k) block.Run(windows, past_rows, weights, {noise}, windows.size());
+  for (int k = 0; k < 2; ++k)
+    block.Run({windows, Past::kFull, past_rows}, weights, {noise}, windows.size());
   Row gradient;
   std::vector<std::vector<std::size_t>> groups;
   Team team(1);
