@@ -106,9 +106,10 @@ struct ActionEffect {
 
 // What a quick regression model of the logs shows.
 struct Measurements {
-  // Of the average linearisation in the logged state, largest first, free of sensor noise's bias.
+  // Of the average linearisation, largest first, free of sensor noise's bias. With hidden state and
+  // up to 7 channels, it spans the past rows too.
   std::vector<std::complex<double>> poles;
-  std::vector<std::complex<double>> one_step_poles;  // As plain least squares has them.
+  std::vector<std::complex<double>> one_step_poles;  // Of least squares on the current row.
   Growth growth;
   std::vector<ChannelNoise> channels;
   std::vector<ActionEffect> actions;
@@ -142,8 +143,8 @@ struct InspectOptions {
   std::optional<Dataset> test;  // Is checked against the range of the training data.
 };
 
-// Takes time in proportion to the rows, and always gives the same result. Invalid options or unusable
-// data throw std::invalid_argument.
+// Takes time in proportion to the rows, and always gives the same result. Invalid options or
+// unusable data throw std::invalid_argument.
 [[nodiscard]] Inspection Inspect(const Dataset& data, const InspectOptions& options = {});
 
 }  // namespace farstep

@@ -19,6 +19,9 @@ constexpr double kErrorOverTypical = 2.5;
 // A lively log has larger errors than a calm one, so it must also be worse for its motion.
 constexpr double kRelativeErrorOverTypical = 2;
 
+// If more stand out, they are a harder regime of the same system.
+constexpr std::size_t kLogsForBadLog = 6;
+
 // Medians over a log's windows, so that a few hard ones do not condemn it.
 struct LogError {
   const Segment* log;
@@ -82,6 +85,7 @@ bool CheckBadLogs(const Surrogate& surrogate, Reach reach, Segments& logs, Findi
     Measure(surrogate, reach, windows_each,
             std::span(entries).subspan(first, std::min(batch, entries.size() - first)));
   }
+  const std::size_t most_bad = std::max<std::size_t>(entries.size() / kLogsForBadLog, 1);
   const double typical = Typical(entries, &LogError::error);
   const double typical_relative = Typical(entries, &LogError::relative);
   std::erase_if(entries, [&](const LogError& entry) {
@@ -102,7 +106,7 @@ bool CheckBadLogs(const Surrogate& surrogate, Reach reach, Segments& logs, Findi
   const double error = std::sqrt(squares / static_cast<double>(CountRows(logs)));
   findings.push_back(
       {.cause = Cause::kBadLog,
-       .alarm = AddsMuch(error, typical),
+       .alarm = AddsMuch(error, typical) && entries.size() <= most_bad,
        .error = error,
        .title = fmt::format("Unlike the other logs: {}", ListNames(names)),
        .evidence = fmt::format("Forecasts of \"{}\" are typically off by {} of the spread, against "
@@ -111,6 +115,11 @@ bool CheckBadLogs(const Surrogate& surrogate, Reach reach, Segments& logs, Findi
        .remedy = "Look for other units, swapped columns, a crash or a changed payload. Leave the "
                  "log out if it is faulty, and record more like it if it is not.",
        .subjects = names});
+  if (entries.size() > most_bad) {
+    findings.back().evidence +=
+        " They are many, so they may only be a harder regime of the same system.";
+    return false;
+  }
   std::erase_if(logs, [&](const Segment& log) { return bad.contains(log.episode); });
   return true;
 }

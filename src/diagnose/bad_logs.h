@@ -7,7 +7,7 @@
 
 namespace farstep::internal {
 
-// Removes them from `logs`, and says whether there were any.
+// If they are few, removes them from `logs` and returns true.
 bool CheckBadLogs(const Surrogate& surrogate, Reach reach, Segments& logs, Findings& findings);
 
 }  // namespace farstep::internal

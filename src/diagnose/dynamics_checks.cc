@@ -19,6 +19,8 @@ namespace {
 
 // The work grows with the cube of this.
 constexpr std::size_t kMostColumns = 512;
+constexpr std::size_t kMostPoles = 150;
+constexpr double kLargestBiasInFloors = 5;
 constexpr std::size_t kLeastSteps = 20;
 constexpr std::size_t kStepsForColumn = 4;
 
@@ -38,17 +40,21 @@ void Measure(Sample& sample, Surrogate& surrogate, std::vector<ActionEffect> act
   NoiseSplit noise = SplitNoise(sample, surrogate, slopes);
   const std::optional<Surrogate> informed = CheckHiddenState(sample, surrogate, noise, findings);
   const Surrogate& best = informed ? *informed : surrogate;
-  Measurements measurements{.poles = Eigenvalues(slopes),
-                            .one_step_poles = Eigenvalues(biased.StateSlopes(sample)),
-                            .growth = MeasureGrowth(sample, gauge, Forecaster(best)).value(),
-                            .actions = std::move(actions),
-                            .error = best.error()};
+  const bool few_poles = (best.terms().past() + 1) * gauge.channels() <= kMostPoles;
+  Measurements measurements{
+      .poles = Eigenvalues(informed && few_poles ? best.StateSlopes(sample) : slopes),
+      .one_step_poles = Eigenvalues(biased.StateSlopes(sample)),
+      .growth = MeasureGrowth(sample, gauge, Forecaster(best)).value(),
+      .actions = std::move(actions),
+      .error = best.error()};
   ReportGrowth(measurements, inspection.model_growth, sample.reach().horizon, findings);
   MeasureFloors(sample, best, noise, measurements);
-  // With hidden state the two fits differ for other reasons.
-  const double bias = informed ? 0 : Remainder(biased.error(), surrogate.error());
+  // With hidden state, or with next to no noise, the two fits differ for other reasons.
+  const double bias = informed ? 0
+                               : std::min(Remainder(biased.error(), surrogate.error()),
+                                          kLargestBiasInFloors * measurements.sensor_floor);
   CheckSamplingRate(sample, gauge, bias, measurements, findings);
-  ReportNoise(measurements, measurements.better_stride ? 0 : bias, findings);
+  ReportNoise(measurements, measurements.better_stride ? 0 : bias, informed.has_value(), findings);
   inspection.measurements = std::move(measurements);
 }
 

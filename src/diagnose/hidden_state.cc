@@ -51,7 +51,8 @@ std::optional<Surrogate> CheckHiddenState(const Sample& sample, const Surrogate&
   std::string evidence;
   if (helps) {
     evidence = fmt::format(
-        "With {} past rows, the error falls from {} to {} of the spread, more than filtering the "
+        "With a history of {}, the error falls from {} to {} of the spread, more than filtering "
+        "the "
         "sensor noise would give.",
         past, Percent(plain.error()), Percent(informed.error()));
   }

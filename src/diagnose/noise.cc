@@ -103,7 +103,8 @@ void MeasureFloors(const Sample& sample, const Surrogate& surrogate, const Noise
                Remainder(measurements.error, measurements.sensor_floor));
 }
 
-void ReportNoise(const Measurements& measurements, double bias, Findings& findings) {
+void ReportNoise(const Measurements& measurements, double bias, bool hidden_state,
+                 Findings& findings) {
   if (const double error = std::hypot(measurements.sensor_floor, bias); error >= kNegligibleError) {
     const ChannelNoise& channel = Noisiest(measurements, &ChannelNoise::sensor_noise);
     std::string evidence =
@@ -124,14 +125,18 @@ void ReportNoise(const Measurements& measurements, double bias, Findings& findin
                    "that forecasts are scored against remains.",
          .subjects = {channel.name}});
   }
+  const double floor = std::hypot(measurements.sensor_floor, measurements.process_floor);
+  const double unexplained = Remainder(measurements.error, floor);
+  const bool poor_fit = unexplained >= std::max(floor, kAlarmingError);
+  const bool bound = hidden_state || poor_fit;
   if (const double error = measurements.process_floor; error >= kNegligibleError) {
     const ChannelNoise& channel = Noisiest(measurements, &ChannelNoise::process_noise);
     findings.push_back(
         {.cause = Cause::kProcessNoise,
-         .alarm = error >= kAlarmingError,
+         .alarm = error >= kAlarmingError && !bound,
          .error = error,
-         .title =
-             fmt::format("Process noise sets an error floor of {} of the spread", Percent(error)),
+         .title = fmt::format("Process noise sets an error floor of {}{} of the spread",
+                              bound ? "at most " : "", Percent(error)),
          .evidence = fmt::format("Random kicks stay in the state. They are largest in \"{}\": "
                                  "{:.3g} a step, or {} of its spread.",
                                  channel.name, channel.process_noise,
@@ -139,13 +144,14 @@ void ReportNoise(const Measurements& measurements, double bias, Findings& findin
          .remedy = "No model can foresee them. Log their source as an action if you can; otherwise "
                    "rely on the bands, and replan often.",
          .subjects = {channel.name}});
+    if (bound) {
+      findings.back().evidence += " Some of this may be dynamics that a better model could learn.";
+    }
   }
-  const double floor = std::hypot(measurements.sensor_floor, measurements.process_floor);
-  if (const double error = Remainder(measurements.error, floor);
-      error >= std::max(floor, kAlarmingError)) {
+  if (poor_fit) {
     findings.push_back(
         {.cause = Cause::kUnexplained,
-         .error = error,
+         .error = unexplained,
          .title = "The dynamics are more than a quick regression can capture",
          .evidence = fmt::format("It leaves an error of {} of the spread, where white noise "
                                  "accounts for {}. The measurements that rest on it are rough.",

@@ -30,8 +30,10 @@ struct NoiseSplit {
 void MeasureFloors(const Sample& sample, const Surrogate& surrogate, const NoiseSplit& noise,
                    Measurements& measurements);
 
-// `bias` is the error that sensor noise adds to a one-step fit.
-void ReportNoise(const Measurements& measurements, double bias, Findings& findings);
+// `bias` is the error that sensor noise adds to a one-step fit. With `hidden_state`, whatever
+// history fails to foresee passes for process noise, so its floor is only a bound.
+void ReportNoise(const Measurements& measurements, double bias, bool hidden_state,
+                 Findings& findings);
 
 }  // namespace farstep::internal
 

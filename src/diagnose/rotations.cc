@@ -148,7 +148,7 @@ std::optional<Flips> CountFlips(const Segments& logs, std::size_t first) {
     }
   }
   const bool unit = flips.norm_error < kNormSlack / 5 * CountRows(logs);
-  if (!unit || flips.count <= 2 * leaps || closeness.deviation() == 0) return {};
+  if (!unit || flips.count <= 2 * leaps || closeness.lowest() >= 1) return {};
   return flips;
 }
 

@@ -23,6 +23,8 @@ constexpr double kRoundingSquare = 1e-10;
 constexpr double kLeastFreedomForLead = 0.3;
 constexpr double kLeastGain = 1.05;
 constexpr double kAlarmingGainOfWholeRow = 1.1;
+constexpr double kLeastGainOfHistory = 1.15;
+constexpr double kPoorError = 0.2;
 
 // The shift at which one action best explains the changes that the rest leaves, or 0 if that could
 // be chance. Column k of `lagged` is the action at a shift of k - lead.
@@ -100,6 +102,22 @@ std::vector<double> SearchShifts(const Sample& sample, const Surrogate& surrogat
   return shifts;
 }
 
+// A controller that reacts to something unlogged gives it away in its next actions, but that leaves
+// much error. True misalignment does not.
+bool IsDoubtfulLead(double before, double after) {
+  return after > std::max(kPoorError, before / 2);
+}
+
+// A lag looks like a delay, but its effect starts at once. So a shift loses something that history
+// would have used, which the shift of a true delay does not.
+bool IsLag(const Sample& unshifted, const Sample& shifted, const Surrogate& refitted) {
+  const Surrogate informed = Surrogate::Fit(refitted.gauge(), unshifted, /*with_history=*/true);
+  const double chance = ChanceGain(informed.terms().size(), unshifted.rows());
+  return informed.error() * chance * kLeastGainOfHistory < refitted.error() &&
+         informed.error() * kLeastGain <
+             Surrogate::Fit(refitted.gauge(), shifted, /*with_history=*/true).error();
+}
+
 void Report(const std::vector<ActionEffect>& effects, bool late, double before, double after,
             Findings& findings) {
   std::vector<std::string> names;
@@ -113,13 +131,15 @@ void Report(const std::vector<ActionEffect>& effects, bool late, double before, 
   }
   if (names.empty()) return;
   const double error = Remainder(before, after);
+
+  const bool doubtful = !late && IsDoubtfulLead(before, after);
   findings.push_back(
       {.cause = late ? Cause::kActionDelay : Cause::kMisalignedRows,
-       .alarm =
-           AddsMuch(error, after) || (largest > 0.75 && before > kAlarmingGainOfWholeRow * after),
+       .alarm = !doubtful && (AddsMuch(error, after) ||
+                              (largest > 0.75 && before > kAlarmingGainOfWholeRow * after)),
        .error = error,
        .title = fmt::format("The effect of {} comes {}", ListNames(names),
-                            late ? "late" : "before its row, so the rows are misaligned"),
+                            late ? "late" : "before its row"),
        .evidence = fmt::format("Shift in rows, where positive is later: {}. Allowing for {} takes "
                                "the error from {} to {} of the spread.",
                                fmt::join(amounts, ", "), names.size() > 1 ? "them" : "it",
@@ -128,9 +148,14 @@ void Report(const std::vector<ActionEffect>& effects, bool late, double before, 
            late ? fmt::format("If the delay is real, give fit a --history of at least {:.0f} and "
                               "it is modelled. If the column was only logged early, move it down.",
                               std::ceil(largest))
-                : "Move the column up, so that the action on a row acts between that row and the "
+                : "The rows look misaligned. Move the column up, so that the action on a row acts "
+                  "between that row and the "
                   "next. No history can make up for this.",
        .subjects = names});
+  if (doubtful)
+    findings.back().evidence +=
+        " Much error remains, so a controller may only be reacting to something that is not "
+        "logged.";
 }
 
 }  // namespace
@@ -163,8 +188,10 @@ void CheckShifts(Sample& sample, Surrogate& surrogate, std::vector<ActionEffect>
   if (before < kLeastGain * refitted.error() ||
       Remainder(before, refitted.error()) < kNegligibleError)
     return;
+  if (IsLag(same_rows, *shifted, refitted)) return;
   for (std::size_t c = 0; c < shifts.size(); ++c) effects[c].shift = shifts[c];
   for (const bool late : {true, false}) Report(effects, late, before, refitted.error(), findings);
+  if (std::ranges::min(shifts) < 0 && IsDoubtfulLead(before, refitted.error())) return;
   sample = std::move(*shifted);
   surrogate = refitted;
 }

@@ -106,15 +106,25 @@ Dense Surrogate::Residuals(std::span<const Window> windows, std::size_t row) con
 }
 
 Dense Surrogate::StateSlopes(const Sample& sample) const {
-  const std::vector<Window> windows = sample.Windows(0, 1, kRowsForSlopes);
+  const std::size_t past = terms_.past();
+  const std::vector<Window> windows = sample.Windows(past, 1, kRowsForSlopes);
   const std::size_t channels = gauge_->channels();
-  const Dense next = Forecast(windows, {}).front();
-  Dense slopes(channels, channels);
-  for (std::size_t from = 0; from < channels; ++from) {
-    const MovedWindows moved(*gauge_, windows, 0, Nudge(windows.size(), channels, from));
-    const Dense response = gauge_->Change(Forecast(moved.windows(), {}).front(), next);
+  const Dense current = StatesAt(gauge_->schema(), windows, past);
+  const Examples examples = Collect(windows, past);
+  const Dense next = gauge_->Moved(current, Change(examples.inputs, examples.earlier));
+  Dense slopes((past + 1) * channels, (past + 1) * channels);
+  for (std::size_t from = 0; from < slopes.columns(); ++from) {
+    const std::size_t row = past - from / channels;
+    const Dense moved = gauge_->Moved(StatesAt(gauge_->schema(), windows, row),
+                                      Nudge(windows.size(), channels, from % channels));
+    Examples nudged = examples;
+    (row == past ? nudged.inputs : nudged.earlier[row]) =
+        gauge_->Inputs(moved, ActionsAt(gauge_->schema(), windows, row));
+    const Dense response = gauge_->Change(
+        gauge_->Moved(row == past ? moved : current, Change(nudged.inputs, nudged.earlier)), next);
     for (std::size_t to = 0; to < channels; ++to)
       slopes(to, from) = Mean(response.Column(to)) / kNudge;
+    if (row > 0) slopes(from + channels, from) = 1;
   }
   return slopes;
 }

@@ -34,10 +34,10 @@ class Surrogate {
                                const std::function<void(Dense&)>& disturb = {}) const;
   // What the log has in the row after `row`, less its forecast.
   [[nodiscard]] Dense Residuals(std::span<const Window> windows, std::size_t row) const;
-  // The mean over `sample` of the derivative of the next state by the current one, as
-  // (next, current), and by the actions that are inputs, as (action, next). Both need a surrogate
-  // without history.
+  // The mean over `sample` of the derivative of the next state by the current one, as (next,
+  // current). With history, a state is the current row and then each earlier one.
   [[nodiscard]] Dense StateSlopes(const Sample& sample) const;
+  // The same by the actions that are inputs, as (action, next), for a surrogate without history.
   [[nodiscard]] Dense ActionSlopes(const Sample& sample) const;
 
  private:

@@ -43,7 +43,7 @@ std::vector<std::string> MeasurementLines(const Inspection& inspection) {
   if (!inspection.measurements) return {};
   const Measurements& measured = *inspection.measurements;
   std::vector<std::string> lines = {
-      fmt::format("Largest poles: {}. Plain least squares puts the first at {}.",
+      fmt::format("Largest poles: {}. Least squares on single rows puts the first at {}.",
                   Poles(measured.poles, kMostPoles), Poles(measured.one_step_poles, 1)),
       GrowthLine("a quick regression", measured.growth, inspection.horizon)};
   if (inspection.model_growth)
