@@ -14,3 +14,7 @@ foreach(name columns csv npy)
   target_include_directories(${name}_fuzzer PRIVATE ../tests)
   target_link_libraries(${name}_fuzzer PRIVATE farstep_io)
 endforeach()
+
+add_executable(model_fuzzer model_fuzzer.cc)
+find_package(ZLIB REQUIRED)
+target_link_libraries(model_fuzzer PRIVATE farstep_model ZLIB::ZLIB)
