@@ -46,7 +46,8 @@ const char* Nodes(const Operation& operation) {
     case Op::kSin:
       return "{0} = Sin({1})";
     case Op::kCos:
-      return "{0}_turned = Add({1}, quarter_turn)\n{0} = Sin({0}_turned)";
+      return "{0}_by = Constant<value = double[1] {{1.5707963267948966}}>()\n"
+             "{0}_turned = Add({1}, {0}_by)\n{0} = Sin({0}_turned)";
     case Op::kAtan:
       return "{0}_in = Cast<to = 1>({1})\n{0}_out = Atan({0}_in)\n{0} = Cast<to = 11>({0}_out)";
     case Op::kRound:
@@ -100,7 +101,6 @@ class Graph {
     Node(
         "one = Constant<value = int64[1] {{1}}>()\nbatch_shape = Concat<axis = 0>(batch_size, "
         "one)");
-    Node("quarter_turn = Constant<value = double[1] {{1.5707963267948966}}>()");
     for (const std::size_t id : Schedule(function.results())) Add(id);
     for (const Port& output : function.outputs) {
       if (output.value.size() > 0) Node("{} = Identity({})", output.name, Batched(output.value.id));

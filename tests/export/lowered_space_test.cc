@@ -20,10 +20,11 @@ TEST(LoweredSpaceTest, EachFunctionIsTheStateSpaces) {
   const LoweredSpace lowered(space);
   Program program;
   const Value change = Input(program, space.tangent_size());
-  std::vector<Value> inputs;
-  std::vector<Value> unit;
-  for (int k = 0; k < 3; ++k) {
-    unit.push_back(lowered.Normalize(inputs.emplace_back(Input(program, space.size()))));
+  std::vector<Value> inputs(3);
+  std::vector<Value> unit(3);
+  for (std::size_t k = 0; k < 3; ++k) {
+    inputs[k] = Input(program, space.size());
+    unit[k] = lowered.Normalize(inputs[k]);
   }
   const std::vector<Value> results = {lowered.Features(unit[0]), lowered.Plus(unit[0], change),
                                       lowered.Minus(unit[1], unit[0]), lowered.Mean(unit),

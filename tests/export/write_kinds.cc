@@ -1,11 +1,12 @@
 // Writes NAME.farstep for every kind of model, and NAME.json with a query and its forecast in C++.
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
 #include "export/kinds.h"
 #include "support/logs.h"
 
-int main() {
+int main() try {
   namespace internal = farstep::internal;
   for (const auto& [name, logs, model] : internal::EveryKind()) {
     const farstep::Query query = internal::FirstWindow(logs, model.history() + 1, 50);
@@ -19,4 +20,7 @@ int main() {
     model.Save(name + ".farstep");
     internal::WriteFileAtomically(name + ".json", record.dump());
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -59,7 +59,7 @@ def kind(kinds_folder, request):
     return Kind(kinds_folder, request.param)
 
 
-def test_every_interface_gives_the_forecast_of_cpp(kind, record_property):
+def test_every_interface_gives_the_forecast_of_cpp(kind, record_property, capfd):
     python = kind.model.forecast(kind.past, kind.actions)
     kind.model.export(".", format="onnx")
     forecasts = {
@@ -76,6 +76,7 @@ def test_every_interface_gives_the_forecast_of_cpp(kind, record_property):
         )
         record_property(interface, error)
         assert error < 1e-4, interface
+    assert "[W:" not in capfd.readouterr().err, "ONNX Runtime warned"
 
 
 def test_c_jacobians_match_central_differences(kind):
