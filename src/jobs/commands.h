@@ -45,7 +45,7 @@ struct CommandEntry {
 };
 
 inline constexpr auto kCommands = std::to_array<CommandEntry>({
-    {Command::kFit, "fit", RunFit, "DATA... --out DIR",
+    {Command::kFit, "fit", RunFit, "DATA...",
      "Learn a dynamics model from logs, and say how far ahead to trust it",
      "logs/ --state x,vx --action 'motor*' --horizon 50 --out run"},
     {Command::kPredict, "predict", RunPredict, "MODEL DATA...",

@@ -62,7 +62,7 @@ FitResult FitWithProgress(const Dataset& data, Options& options, Console& consol
 
 Status RunFit(const Invocation& call, Console& console) {
   Options options = ParseOptions(Command::kFit, call);
-  const std::filesystem::path folder = options.out;
+  const std::filesystem::path folder = options.out.empty() ? "farstep-fit" : options.out;
   CheckFitFolder(folder);
   const Dataset data = LoadInputs(options);
   if (!options.quiet) console.Say(Describe(data));

@@ -239,7 +239,9 @@ std::vector<Option> OptionsOf(Command command) {
       add("Columns", Rows());
       return table;
     case Command::kFit:
-      add("Files", {Data(), Out("DIR", "Gets model.farstep, report.html and summary.json")});
+      add("Files",
+          {Data(),
+           Out("DIR", "Gets model.farstep, report.html and summary.json (default: farstep-fit)")});
       add("Columns", OptionsOf(Command::kLoad));
       add("What to fit", Goal());
       add("One model instead of a search", Recipe());

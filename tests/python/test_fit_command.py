@@ -152,7 +152,6 @@ def test_ctrl_c_keeps_the_best_model_so_far(log_file):
     [
         ([], "Usage"),
         (["fly"], 'no command "fly"'),
-        (["fit", "a.csv"], "--out DIR is required"),
         (["fit", "--out", "run"], "DATA is required"),
         (["fit", "a.csv", "--horizn", "5"], "try --horizon"),
         (["fit", "a.csv", "--out", "run", "--history", "-1"], 'history is "-1"'),

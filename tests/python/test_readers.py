@@ -44,10 +44,10 @@ def test_a_lerobot_folder_fits_with_no_flags():
             "episode_index": np.full(200, index),
         }
         pq.write_table(pa.table(columns), f"arm/data/chunk-000/episode_{index:06}.parquet")
-    summary = json.loads(run("fit", "arm", "--model", "LIN", "--out", "run", "--json").stdout)
+    summary = json.loads(run("fit", "arm", "--model", "LIN", "--json").stdout)
     assert summary["model"]["step"] == pytest.approx(1 / 30, rel=1e-4)
     assert summary["scores"]["mean_r2"] > 0.9999
-    schema = farstep.Model.load("run/model.farstep").schema
+    schema = farstep.Model.load("farstep-fit/model.farstep").schema
     assert schema.state == ["observation.state[0]", "observation.state[1]"]
 
 
