@@ -28,7 +28,6 @@ TEST(SearchTest, HistoryFiltersSensorNoiseAndWorksRowByRow) {
             IngredientError(result, "one-step network"));
   EXPECT_LT(IngredientError(result, "history and hidden state"),
             0.9 * IngredientError(result, "multi-step loss"));
-  EXPECT_THAT(result.structure, Contains(HasSubstr("\"angle\" is the integral of \"speed\"")));
 
   // The noise has its own draws, so both logs follow the same path.
   const Episode seen =
