@@ -90,11 +90,11 @@ void TestRange::Report(double uncovered_share, Findings& findings) const {
                (strays.share() >= excused && width_ >= kAlarmingWidth),
       .title =
           fmt::format("The test logs leave the training data in {}", ListNames(strays.Names())),
-      .evidence = fmt::format(
-          "{} of their rows are outside, and some far outside in {}. In training, \"{}\" ran "
-          "from {:.6g} to {:.6g}.",
-          Percent(strays.share()), ListNames(logs), strays.Names().front(), model_->lowest[worst],
-          model_->highest[worst]),
+      .evidence = fmt::format("{} of their rows are outside, and some far outside in the logs {}. "
+                              "In training, \"{}\" ran "
+                              "from {:.6g} to {:.6g}.",
+                              Percent(strays.share()), ListNames(logs), strays.Names().front(),
+                              model_->lowest[worst], model_->highest[worst]),
       .remedy =
           "Record training logs under those conditions. Forecasts there are extrapolation, and the "
           "bands do not hold for them.",
