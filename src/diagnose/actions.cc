@@ -123,6 +123,7 @@ void CheckConstantActions(const Schema& schema, const Segments& logs, Findings& 
 std::vector<ActionEffect> CheckFreedom(const Sample& sample, Gauge& gauge, Findings& findings) {
   const Schema& schema = sample.schema();
   std::vector<ActionEffect> effects;
+  effects.reserve(schema.action.size());
   for (const std::string& name : schema.action) effects.push_back({name});
   // Neighbouring rows stay together, to tell whether a rest is white.
   const std::vector<Window> windows = sample.Windows(0, 1, sample.rows());

@@ -31,9 +31,10 @@ constexpr double kPoorError = 0.2;
 double BestShift(const Dense& lagged, const Dense& changes, std::size_t lead, bool may_lead) {
   const Dense gram = MeanProducts(lagged);
   const Dense cross = MeanProducts(lagged, changes);
-  std::vector<double> totals;
-  for (std::size_t c = 0; c < changes.columns(); ++c)
-    totals.push_back(MeanProduct(changes.Column(c), changes.Column(c)));
+  std::vector<double> totals(changes.columns());
+  for (std::size_t c = 0; c < totals.size(); ++c) {
+    totals[c] = MeanProduct(changes.Column(c), changes.Column(c));
+  }
   // Twice the negative log-likelihood of a row, with the action interpolated at `part`.
   const auto misfit = [&](std::size_t part) {
     const std::size_t k = part / kPartsOfRow;
