@@ -98,7 +98,7 @@ def check_bands(name: str, seeds: int, effort: str) -> bool:
         print(f"  {name} seed {seed}: {np.round(rows[-1], 3)}", flush=True)
     *coverage, score = np.mean(rows, axis=0)
     print(f"{name}: coverage {np.round(coverage, 3)}, interval score {score:.3f} of constant width")
-    return bool(0.87 <= min(coverage) and max(coverage) <= 0.93 and score <= 1)
+    return bool(min(coverage) >= 0.87 and max(coverage) <= 0.93 and score <= 1)
 
 
 def check_clean(name: str, effort: str) -> bool:
