@@ -96,6 +96,7 @@ double Time(const std::vector<std::string>& words) {
   const Dataset data = NoiseLogs(number(5), number(6), random);
   const Task task{Corpus(data.schema, WholeEpisodes(data)), {}, 1, 0};
   std::vector<Dynamics> members;
+  members.reserve(number(4));
   for (std::size_t m = 0; m < number(4); ++m) {
     members.push_back(Initialize(recipe, task.corpus, random.Fork(m)));
   }

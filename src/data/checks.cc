@@ -101,7 +101,7 @@ const Dataset& MatchSchema(const Dataset& data, const Schema& schema,
   }
   if (given.state == schema.state && given.action == schema.action &&
       given.output == schema.output && given.quaternions == schema.quaternions) {
-    return data;
+    return data;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
   CheckDataset(data, 1);
   copy = Dataset{schema, data.episodes, data.notes};

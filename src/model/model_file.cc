@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <stdexcept>
@@ -58,7 +57,7 @@ struct Reader {
   }
   template <class T>
   void Values(T* values, std::size_t count) {
-    if (count > 0) std::memcpy(values, Take(count * sizeof(T)).data(), count * sizeof(T));
+    std::ranges::copy(Take(count * sizeof(T)), reinterpret_cast<char*>(values));
     Require(std::all_of(values, values + count, [](T value) { return !std::isnan(value); }),
             "it holds a NaN");
   }

@@ -157,7 +157,8 @@ FARSTEP_VECTORIZED void BlockLoss::Differentiate(std::size_t step, const LossWei
 
 void BlockLoss::Run(const Batch& block, const LossWeights& weights, NoiseModel noise,
                     std::size_t batch_size) {
-  const auto [windows, past, past_rows] = block;
+  const std::span<const Window> windows = block.windows;
+  const std::size_t past_rows = block.past_rows;
   for (Floats* sums :
        {&shares_, &step_squares_, &channel_squares_, &variance_gradient_, &noise_gradient_}) {
     std::ranges::fill(*sums, 0.0F);
@@ -168,7 +169,7 @@ void BlockLoss::Run(const Batch& block, const LossWeights& weights, NoiseModel n
   }
   source_.Reset(windows, past_rows);
   const std::size_t steps = std::ranges::max(windows, {}, &Window::steps).steps;
-  Linker linker{stepper_, past, link_state_.data(), link_hidden_.data()};
+  Linker linker{stepper_, block.past, link_state_.data(), link_hidden_.data()};
   Unroll(linker, source_, steps, [&](std::size_t step) { Measure(step, weights, noise); });
 
   adjoint_.Reset();

@@ -28,6 +28,7 @@ std::vector<ChannelTrust> Tolerances(const Task& task, const std::map<std::strin
   const std::vector<std::string> names = ChannelNames(shell);
   const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
   std::vector<ChannelTrust> channels;
+  channels.reserve(names.size());
   for (std::size_t k = 0; k < names.size(); ++k) {
     channels.push_back(
         {names[k], given.empty() ? Rounded(kDefaultToleranceInSpreads * spreads[k]) : 0});

@@ -85,6 +85,7 @@ std::vector<Run> TrainNetworks(const Task& task, const FitOptions& options, Reci
   const std::size_t members = Has(options.model.value(), 'E') ? options.members.value_or(5) : 1;
   CheckMemory(recipe, task.corpus.schema, members);
   std::vector<Run> runs;
+  runs.reserve(members);
   for (std::size_t m = 0; m < members; ++m) {
     runs.push_back({.recipe = recipe, .random = Random(options.seed).Fork(m), .keep_best = false});
   }

@@ -113,7 +113,7 @@ class Searcher {
   }
 
   [[nodiscard]] Entry Choose() const {
-    const Entry simple = tournament_.Winner();
+    Entry simple = tournament_.Winner();
     if (simple.linear() || Leaders().empty()) return simple;
     const Entry network = Leaders().front();
     const std::optional<Entry> polynomial = Polynomial();

@@ -55,7 +55,7 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
   }
   Train(*task_, runs, *team_, *monitor_);
 
-  std::vector<Entry> played(runs.size() / folds_);
+  std::vector<Entry> played(std::ranges::count(runs, 0, &Run::fold));
   team_->For(played.size(), [&](std::size_t k, std::size_t /*worker*/) {
     const std::span<const Run> own(&runs[k * folds_], folds_);
     if (std::ranges::min(own, {}, &Run::updates).updates == 0) return;

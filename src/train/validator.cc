@@ -25,18 +25,19 @@ Segments Trimmed(const Segments& segments, std::size_t rows) {
   return trimmed;
 }
 
-// One block of runs, of up to `steps` each. Their lengths differ if the segments' do.
+// At least one block of runs, of up to `steps` each, spread over the segments.
 std::vector<Window> LongRuns(const Segments& segments, std::size_t past_rows, std::size_t steps) {
   std::vector<Window> runs =
       FreeRuns(segments, past_rows, std::max<std::size_t>(kVector / segments.size(), 1));
-  std::size_t total = 0;
-  for (Window& run : runs) total += run.steps = std::min(run.steps, steps);
+  double total = 0;
+  for (Window& run : runs) total += static_cast<double>(run.steps = std::min(run.steps, steps));
+  const double affordable =
+      static_cast<double>(runs.size() * kMostValidationSteps) / std::max(total, 1.0);
   const std::size_t count =
-      std::clamp(runs.size() * kMostValidationSteps / total, kVector, runs.size() + kVector);
+      std::min(runs.size(), std::max(static_cast<std::size_t>(affordable), kVector));
   std::vector<Window> kept;
-  for (std::size_t k = 0; k < std::min(count, runs.size()); ++k) {
-    kept.push_back(runs[k * runs.size() / std::min(count, runs.size())]);
-  }
+  kept.reserve(count);
+  for (std::size_t k = 0; k < count; ++k) kept.push_back(runs[k * runs.size() / count]);
   return kept;
 }
 
