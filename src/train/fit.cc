@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "data/checks.h"
 #include "evaluate/calibration.h"
@@ -22,16 +23,28 @@ constexpr double kDefaultToleranceInSpreads = 0.5;
 // To two digits, so that a default reads like a tolerance that someone chose.
 double Rounded(double value) { return std::stod(fmt::format("{:.1e}", value)); }
 
+// A share of each channel's spread, but no more than it usually moves over the horizon.
+std::vector<double> DefaultTolerances(const Task& task) {
+  const Corpus& corpus = task.corpus;
+  std::vector<double> tolerances = corpus.spreads;
+  for (double& tolerance : tolerances) tolerance *= kDefaultToleranceInSpreads;
+  const std::vector<Moments> changes = Changes(corpus.space, corpus.segments, task.horizon);
+  for (std::size_t c = 0; c < changes.size(); ++c) {
+    const bool single = corpus.space.BlockOfChannel(c).channels() == 1;
+    if (single && changes[c].rms() > 0) tolerances[c] = std::min(tolerances[c], changes[c].rms());
+  }
+  return ChannelSpreads(corpus.space, tolerances);
+}
+
 // The user's tolerances alone, if there are any.
 std::vector<ChannelTrust> Tolerances(const Task& task, const std::map<std::string, double>& given) {
   const Ensemble shell = task.Assemble({Dynamics(task.corpus.schema, {})});
   const std::vector<std::string> names = ChannelNames(shell);
-  const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
+  const std::vector<double> defaults = DefaultTolerances(task);
   std::vector<ChannelTrust> channels;
   channels.reserve(names.size());
   for (std::size_t k = 0; k < names.size(); ++k) {
-    channels.push_back(
-        {names[k], given.empty() ? Rounded(kDefaultToleranceInSpreads * spreads[k]) : 0});
+    channels.push_back({names[k], given.empty() ? Rounded(defaults[k]) : 0});
   }
   for (const auto& [name, tolerance] : given) {
     std::size_t k = std::ranges::find(names, name) - names.begin();
@@ -86,8 +99,9 @@ FitResult FitParts(const Schema& schema, const Partition& parts, const FitOption
 
   // In rising order of independence from the fit. The last is scored.
   const Segments* scored = nullptr;
-  const Fold& fold = parts.folds.front();
-  for (const auto& [role, segments] : {std::pair("training", &fold.training),
+  Fold fold = parts.folds.front();
+  fold.validation.insert(fold.validation.end(), fold.familiar.begin(), fold.familiar.end());
+  for (const auto& [role, segments] : {std::pair("training", &std::as_const(fold.training)),
                                        {"validation", &fold.validation},
                                        {"calibration", &parts.calibration},
                                        {"test", &parts.test}}) {

@@ -32,10 +32,6 @@ constexpr double kRealGain = 0.99;
 // ground as the training logs, and later ones need not.
 constexpr double kInvariantAllowance = 1.08;
 constexpr double kColdStartAllowance = 1.3;
-// In a free run, a state that pulls the forecast back to familiar ground hides drift. If the
-// error stays small without it, it plays no real part.
-constexpr double kFreeRunInvariantAllowance = 2.5;
-constexpr double kSmallFreeRunError = 0.03;
 // More would overshoot: several changes often mend the same fault.
 constexpr std::size_t kMostChangesAtOnce = 3;
 // Trials on several folds get more, and the final members of such small data need less.
@@ -145,18 +141,15 @@ class Searcher {
       const Entry* entry = Find(played, *recipe);
       if (entry == nullptr) continue;
       selection_.ingredients.push_back({name, entry->error});
-      if (recipe == &ladder.one_step) selection_.rivals.push_back(entry->model);
+      if (recipe == &ladder.one_step)
+        selection_.rivals.emplace_back(entry->model).description = name;
     }
   }
 
   void TryInvariance() {
     if (monitor_.stopped()) return;
     const Entry base = Leaders().front();
-    double limit = kInvariantAllowance * base.unfamiliar_error;
-    if (task_.horizon == kAllSteps) {
-      limit = std::max(
-          limit, std::min(kFreeRunInvariantAllowance * base.unfamiliar_error, kSmallFreeRunError));
-    }
+    const double limit = kInvariantAllowance * base.unfamiliar_error;
     for (const Entry& entry :
          Play("testing structure", InvariantVersions(task_, base, team_), trial_)) {
       if (entry.unfamiliar_error > limit || (entry.blows_up && !base.blows_up)) continue;
@@ -215,9 +208,11 @@ class Searcher {
     const std::optional<Entry> polynomial = Polynomial();
     if (polynomial && polynomial->error < kContenderMultiple * leaders.front().error)
       recipes.push_back(polynomial->recipe);
-    const auto linear = std::ranges::find_if(leaders, &Entry::linear);
-    if (linear != leaders.end() && linear->error < kContenderMultiple * leaders.front().error)
-      recipes.push_back(linear->recipe);
+    // The best linear model if a network leads, and the reverse.
+    const auto other = std::ranges::find(leaders, !leaders.front().linear(), &Entry::linear);
+    if (other != leaders.end() && other->error < kContenderMultiple * leaders.front().error) {
+      recipes.push_back(other->recipe);
+    }
     for (const Entry& entry : leaders) recipes.push_back(entry.recipe);
     std::vector<Recipe> distinct;
     for (Recipe& recipe : recipes) {
@@ -245,7 +240,8 @@ class Searcher {
       plan.work = std::min(plan.work / 2, winner.work);
     } else if (winner.overfits() && (!longer_pays_ || tournament_.folds() > 1)) {
       // Where data and not work is the limit, longer training overfits and more members help.
-      plan.work = std::min(plan.work, (longer_pays_ ? 2 : 1.2) * winner.work);
+      plan.work =
+          std::min(plan.work, 1.2 * (longer_pays_ ? winner.work : trial_ / tournament_.folds()));
       plan.members = std::min(2 * static_cast<std::size_t>(left_ / plan.work / 2 + 0.01),
                               schedule_.most_members);
     }

@@ -79,7 +79,12 @@ double ValidationError(const Task& task, const Segments& segments, const Ensembl
 }
 
 double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensemble, Team& team) {
-  const double error = ValidationError(task, fold.validation, ensemble, team);
+  double error = ValidationError(task, fold.validation, ensemble, team);
+  if (task.horizon == kAllSteps) {
+    // The training runs are longer, and may show a drift that a validation block is too short for.
+    error =
+        std::sqrt(error * std::max(error, ValidationError(task, fold.training, ensemble, team)));
+  }
   return fold.familiar.empty()
              ? error
              : std::sqrt(error * ValidationError(task, fold.familiar, ensemble, team));
