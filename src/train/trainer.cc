@@ -11,7 +11,6 @@ namespace {
 
 // With fewer samples in an update, moving the weights between cores costs more than sharing saves.
 constexpr std::size_t kLeastSharedSamples = 128;
-constexpr double kGrowthShare = 0.2;
 constexpr double kWarmUpShare = 0.03;
 constexpr double kLeastWarmUpUpdates = 20;
 constexpr double kClipMultiple = 2;
@@ -39,6 +38,14 @@ std::vector<double> ErrorScales(const Dynamics& dynamics, const Segments& segmen
 }
 
 }  // namespace
+
+std::size_t UnrollSteps(const TrainOptions& options, double progress) {
+  const std::size_t horizon = options.loss.horizon;
+  if (!options.anneal || options.loss.weights != Weights::kUniform) return horizon;
+  // A very long unroll is so dear that most of the learning has to be done on shorter ones.
+  const double grown = progress / (horizon > 256 ? 0.8 : 0.2);
+  return grown >= 1 ? horizon : static_cast<std::size_t>(std::pow(horizon, 0.3 + 0.7 * grown));
+}
 
 Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector<double>& spreads,
                  const TrainOptions& options, Random random, std::size_t threads)
@@ -87,14 +94,6 @@ double Trainer::Pace() const {
          (1 - Progress());
 }
 
-// A long unroll of an untrained model has a wild gradient, so it starts short and grows.
-std::size_t Trainer::Steps() const {
-  const std::size_t horizon = options_.loss.horizon;
-  if (!options_.anneal || options_.loss.weights != Weights::kUniform) return horizon;
-  const double grown = Progress() / kGrowthShare;
-  return grown >= 1 ? horizon : static_cast<std::size_t>(std::pow(horizon, 0.3 + 0.7 * grown));
-}
-
 double Trainer::MeasureLoss() {
   std::ranges::fill(by_step_, 0.0);
   std::ranges::fill(by_channel_, 0.0);
@@ -107,7 +106,7 @@ double Trainer::MeasureLoss() {
 void Trainer::Update(Team& whole_team) {
   Team& team = shared_ ? whole_team : alone_;
   const std::size_t history = dynamics_->form.history;
-  const Batch batch = batches_.Next(Steps());
+  const Batch batch = batches_.Next(UnrollSteps(options_, Progress()));
   const bool usual = batch.past == Past::kFull || batch.past == Past::kFirstLink;
   team.For(blocks_.size(), [&](std::size_t k, std::size_t /*worker*/) {
     Batch block = batch;

@@ -33,6 +33,10 @@ struct TrainOptions {
   bool operator==(const TrainOptions&) const = default;
 };
 
+// A long unroll of an untrained model has a wild gradient, so it starts short and grows as
+// `progress` goes from 0 to 1.
+[[nodiscard]] std::size_t UnrollSteps(const TrainOptions& options, double progress);
+
 class Trainer {
  public:
   // `dynamics` changes in place. It and the logs must outlive the trainer, and `segments` must
@@ -56,7 +60,7 @@ class Trainer {
  private:
   [[nodiscard]] double Progress() const;
   [[nodiscard]] double Pace() const;
-  [[nodiscard]] std::size_t Steps() const;
+
   // Returns the batch's mean weighted square.
   double MeasureLoss();
   void ApplyClipped(double rate, std::size_t past_rows, double scale, Team& team);

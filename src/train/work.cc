@@ -34,7 +34,11 @@ double UpdateWork(const Recipe& recipe, const Schema& schema) {
     work += static_cast<double>(evaluations) *
             (sample * Padded(batch) + kBlockStep * CeilDivide(batch, 2 * kVector));
   };
-  add(member.step, recipe.form.history + recipe.training.loss.horizon);
+  constexpr std::size_t kStages = 20;
+  std::size_t steps = 0;
+  for (std::size_t k = 0; k < kStages; ++k)
+    steps += UnrollSteps(recipe.training, (k + 0.5) / kStages);
+  add(member.step, recipe.form.history + steps / kStages);
   if (recipe.form.history > 0) add(member.corrector, recipe.form.history);
   return work * 1e-9;
 }

@@ -8,7 +8,7 @@
 
 namespace farstep::internal {
 
-// Of one update, in about seconds of one Zen 5 core.
+// Of the average update, in about seconds of one Zen 5 core.
 [[nodiscard]] double UpdateWork(const Recipe& recipe, const Schema& schema);
 
 }  // namespace farstep::internal
