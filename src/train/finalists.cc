@@ -16,7 +16,9 @@ namespace {
 // A member whose error on the data is this many times the median went wrong in training.
 constexpr double kFailedMultiple = 1.5;
 
-// Likewise under stress, where one member that latches up would spoil the whole mean.
+// The search's winner was picked for its low error, so the members may fairly trail it.
+constexpr double kFailedEnsembleMultiple = 3;
+// Under stress, one member that latches up would spoil the whole mean.
 constexpr double kStrayedMultiple = 2;
 constexpr double kHarmlessStray = 0.5;
 
@@ -66,7 +68,7 @@ Ensemble TrainFinalists(const Task& task, const FinalPlan& plan, Random random, 
                     plan.finalists.size() > 1 ? " such as " : ": ", model.description);
   }
   // An interrupted member has not annealed, and may be well behind the search's winner.
-  const double allowed = monitor.stopped() ? 1 : kFailedMultiple;
+  const double allowed = monitor.stopped() ? 1 : kFailedEnsembleMultiple;
   const auto error = [&](const Ensemble& e) {
     return ValidationError(task, task.corpus.segments, e, team);
   };

@@ -88,8 +88,10 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   // For rough data. Weight decay flattens a SiLU into a line, but leaves a ReLU its corner.
   Recipe rugged = ladder.with_history;
   rugged.form.activation = Activation::kRelu;
-  rugged.training.loss.robust = kRobust;
-  rugged.training.weight_decay = 0.25;
+  rugged.training.loss.robust = kRobust / 2.5;
+  rugged.training.loss.horizon =
+      std::min(rugged.training.loss.horizon * 3 / 2, LongestLossHorizon(task));
+  rugged.training.weight_decay = 0.12;
   ladder.others = {short_loss, linear, polynomial, rugged};
   // An oversampled system shows its drift only over the time that a state takes to cross its range.
   Recipe slow = ladder.with_history;
@@ -136,8 +138,7 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader) {
   dimensions.push_back(
       {[](Recipe& r) { r.training.weight_decay = std::max(0.1, 2 * r.training.weight_decay); },
        [](Recipe& r) {
-         r.training.weight_decay =
-             r.training.weight_decay < 0.5 ? 0.5 : r.training.weight_decay / 2;
+         r.training.weight_decay = r.training.weight_decay == 0 ? 0.5 : r.training.weight_decay / 3;
        }});
   if (leader.overfits()) dimensions.back().emplace_back([](Recipe& r) { r.length *= 0.3; });
 
