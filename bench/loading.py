@@ -54,7 +54,8 @@ def measure(command: list[str]) -> tuple[float, float, int]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("load_once")
+    program = Path(__file__).resolve().parent.parent / "build/tests/io/load_once"
+    parser.add_argument("load_once", nargs="?", default=str(program))
     parser.add_argument("--megabytes", type=int, default=1000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

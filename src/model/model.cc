@@ -23,6 +23,17 @@ struct Destination {
   std::size_t output_lag;  // 1 to move each output to the row of the state before it.
 };
 
+void CheckSize(const Schema& schema, std::size_t windows, std::size_t horizon) {
+  constexpr double kMostValues = 1e9;
+  const auto columns = static_cast<double>(schema.state.size() + schema.output.size());
+  if (static_cast<double>(windows) * static_cast<double>(horizon) * columns <= kMostValues) return;
+  throw std::invalid_argument(
+      fmt::format("A forecast of {} steps for {} window(s) is over the limit of {:.0f} values. "
+                  "Lower the horizon, or "
+                  "forecast fewer windows at a time.",
+                  horizon, windows, kMostValues));
+}
+
 Forecast EmptyForecast(const Ensemble& ensemble, std::size_t windows, std::size_t horizon,
                        const PredictOptions& options) {
   Forecast forecast{.windows = windows, .horizon = horizon};
@@ -112,6 +123,7 @@ Forecast Model::Predict(const Query& query, const PredictOptions& options) const
         "Predict: there are {} past rows and {} steps ahead. Give at least one of each.",
         query.past_rows, query.horizon));
   }
+  CheckSize(schema(), query.windows, query.horizon);
   const std::size_t action_rows = query.past_rows - 1 + query.horizon;
   CheckArray("past_states", query.past_states, query.windows, query.past_rows, schema().state);
   CheckArray("actions", query.actions, query.windows, action_rows, schema().action);
@@ -140,6 +152,7 @@ std::vector<Forecast> Model::Predict(const Dataset& data, std::size_t start, int
   internal::CheckDataset(matched, start + 1, /*outputs=*/false);
 
   const std::size_t m = needed.action.size();
+  if (m == 0 && horizon != kAllSteps) CheckSize(schema(), matched.episodes.size(), horizon);
   std::vector<Forecast> forecasts(matched.episodes.size());
   std::vector<Window> windows;
   std::vector<Destination> destinations;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "linear/least_squares.h"
@@ -23,6 +24,19 @@ void Targets(const Dynamics& member, const Window& window, std::vector<double>& 
   for (const auto [channel, source, gain] : member.form.integrals) {
     const std::size_t column = space.BlockOfChannel(source).columns[0];
     targets[channel] -= gain * (window.states[column] + next[column]) / 2;
+  }
+}
+
+// The turn about an axis that never moves is rounding alone, and far smaller than what errors about
+// the other axes spill into it. So no channel's scale may be far below its block's.
+void RaiseToBlock(const StateSpace& space, const std::vector<double>& sizes,
+                  std::vector<double>& scales) {
+  constexpr double kLeastShare = 0.01;
+  for (const StateSpace::Block& block : space.blocks()) {
+    const double least =
+        kLeastShare * std::ranges::max(std::span(sizes).subspan(block.channel, block.channels()));
+    for (double& scale : std::span(scales).subspan(block.channel, block.channels()))
+      scale = std::max(scale, least);
   }
 }
 
@@ -56,6 +70,7 @@ void ScaleTargets(const Corpus& corpus, Dynamics& member) {
     scaling.target_center[k] = moments[k].mean();
     scaling.target_scale[k] = moments[k].deviation();
   }
+  RaiseToBlock(member.space, scaling.target_scale, scaling.target_scale);
 }
 
 Dynamics Scaled(const Recipe& recipe, const Corpus& corpus) {
@@ -124,10 +139,13 @@ Dynamics Initialize(const Recipe& recipe, const Corpus& corpus, Random random) {
   const std::vector<Moments> changes = Changes(corpus.space, corpus.segments, 1);
   member.corrector.Randomize(random, 0.01);
   const Layer& gains = member.corrector.layers().back();
+  std::vector<double> sizes(changes.size());
   for (std::size_t c = 0; c < changes.size(); ++c) {
+    sizes[c] = changes[c].rms();
     member.scaling.innovation_scale[c] = changes[c].deviation();
     member.corrector.weight(gains, member.corrector_state_inputs() + c, c) = 0.7F;
   }
+  RaiseToBlock(member.space, sizes, member.scaling.innovation_scale);
   return member;
 }
 

@@ -31,6 +31,8 @@ Selection Refit(const Task& task, const FitOptions& options, Team& team, Monitor
   for (const Dynamics& member : saved.members) {
     Recipe recipe{.form = member.form, .training = DefaultTraining(task, options.precision)};
     recipe.training.learning_rate *= kRateShare;
+    // A Gaussian head's variances are in fixed units, and weigh the channels themselves.
+    if (member.form.gaussian) recipe.training.loss.balance = 0;
     Fund(recipe, task, budget / static_cast<double>(saved.members.size()));
     runs.push_back(
         {.recipe = recipe, .random = Random(options.seed).Fork(runs.size()), .member = member});

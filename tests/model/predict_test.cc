@@ -122,6 +122,13 @@ TEST(PredictTest, FlagsInputsOutsideTheTrainingDataAndRefusesBadOnes) {
               Refuses("column \"x\""));
 }
 
+TEST(PredictTest, WithoutActionsOnlyTheSizeLimitsTheHorizon) {
+  const Dataset data{{.state = {"x"}}, {{.rows = 2, .states = {1, 2}}}};
+  const Model model = RandomModel(data, {});
+  EXPECT_EQ(model.Predict(data, 1, 30)[0].states.back(), 32);
+  EXPECT_THAT([&] { (void)model.Predict(data, 1, 2'000'000'000); }, Refuses("over the limit"));
+}
+
 TEST(TrackerTest, RowByRowEqualsPredictForAnyLengthOfPast) {
   const Dataset data = MixedLogs();
   const Model model = RandomModel(data, kFiltered, 2);

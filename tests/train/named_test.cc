@@ -147,6 +147,25 @@ TEST(NamedTest, NegatedQuaternionsChangeNothing) {
   EXPECT_NEAR(std::hypot(std::hypot(q[196], q[197]), q[198], q[199]), 1, 1e-12);
 }
 
+TEST(NamedTest, LearnsATurnAboutOneAxisBesideAClock) {
+  const Plant plant = [](const Row& x, const Row& u, Random&) {
+    const double half = std::atan2(x[1] / 0.6, x[0]) + 0.05 * x[4];
+    return Row{std::cos(half),       0.6 * std::sin(half),    0,
+               0.8 * std::sin(half), 0.9 * x[4] + 0.3 * u[0], x[5] + 0.01};
+  };
+  const Dataset data = Simulate({.state = {"w", "x", "y", "z", "rate", "clock"},
+                                 .action = {"u"},
+                                 .quaternions = {{"w", "x", "y", "z"}}},
+                                plant, {.start = {1, 0, 0, 0, 0, 0}});
+  for (const int history : {0, 3}) {
+    FitOptions options = Small(ModelKind::kD);
+    options.horizon = 10;
+    options.history = history;
+    options.epochs = 40;
+    EXPECT_GT(Fit(data, options).scores.mean_r2, 0.98) << history;
+  }
+}
+
 TEST(NamedTest, TheThreadCountDoesNotChangeTheFile) {
   for (const ModelKind kind : {ModelKind::kD, ModelKind::kPe}) {
     for (const int loss_horizon : {1, 12}) {

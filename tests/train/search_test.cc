@@ -138,6 +138,26 @@ TEST(SearchTest, StoppingEarlyKeepsTheBestModelSoFar) {
   EXPECT_GT(interrupted.scores.mean_r2, 0.99);
 }
 
+TEST(RefitTest, KeepsAGaussianHeadCalibrated) {
+  const auto logs = [](double pole) {
+    return Simulate({.state = {"x"}, .action = {"u"}},
+                    [=](const Row& x, const Row& u, Random& random) {
+                      return Row{pole * x[0] + 0.5 * u[0] + 0.1 * random.Normal()};
+                    },
+                    {.lengths = std::vector<std::size_t>(20, 300)});
+  };
+  FitOptions options{.horizon = 5, .effort = Effort::kQuick};
+  options.init =
+      Fit(logs(0.9), {.model = ModelKind::kP, .hidden = std::vector{4}, .learning_rate = 5e-3})
+          .model;
+  const Row zeros(20'000);
+  const Model model = Fit(logs(0.7), options).model;
+  const Forecast samples = model.Predict({zeros.size(), 1, 1, zeros, zeros}, {Propagation::kTs1});
+  Moments steps;
+  for (const double x : samples.states) steps.Add(x);
+  EXPECT_NEAR(steps.deviation(), 0.1, 0.015);
+}
+
 TEST(RefitTest, FollowsAChangedPlant) {
   const Model saved = Fit(FirstOrderLogs(), kQuick).model;
   const Dataset changed = Simulate(saved.schema(), [](const Row& x, const Row& u, Random&) {
