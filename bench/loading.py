@@ -61,8 +61,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
         rows = write_log(path, args.megabytes)
-        used, seconds, peak = measure([args.load_once, str(path)])
-        pandas_seconds, _, pandas_peak = measure([sys.executable, "-c", PANDAS, str(path)])
+        # In turn, and the best of each: the first run pays for memory that the machine had let go.
+        commands = [[args.load_once, str(path)], [sys.executable, "-c", PANDAS, str(path)]]
+        ours, theirs = zip(*([measure(c) for c in commands] for _ in range(3)), strict=True)
+    used, seconds, peak = min(ours, key=lambda run: run[1])
+    pandas_seconds, _, pandas_peak = min(theirs)
     if used != rows * (STATES + ACTIONS) * 8:
         sys.exit("the loader did not return every row")
     result = {

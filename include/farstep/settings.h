@@ -27,7 +27,9 @@ constexpr auto Names(Precision /*tag*/) {
 constexpr auto Names(Activation /*tag*/) {
   return std::to_array<std::string_view>({"relu", "silu", "tanh", "cubic"});
 }
-constexpr auto Names(Optimizer /*tag*/) { return std::to_array<std::string_view>({"adam", "soap"}); }
+constexpr auto Names(Optimizer /*tag*/) {
+  return std::to_array<std::string_view>({"adam", "soap"});
+}
 constexpr auto Names(Weights /*tag*/) {
   return std::to_array<std::string_view>({"uniform", "decay", "proportional", "learned"});
 }

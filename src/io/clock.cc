@@ -114,14 +114,16 @@ double TypicalInterval(const Table& table, std::span<const TableSegment> segment
   // An odd stride does not lock on to a pattern of two or four intervals.
   const std::size_t stride = (rows / kMostIntervalsSampled) | 1;
   std::vector<double> intervals;
-  std::size_t seen = 0;
   for (const TableSegment& segment : segments) {
     double before = kBlank;
     for (std::size_t row = segment.begin; row < segment.end; ++row) {
       if (std::isnan(table.rows[row][column])) continue;
       const double interval = table.Time(row) - std::exchange(before, table.Time(row));
-      if (interval > 0 && std::isfinite(interval) && seen++ % stride == 0)
-        intervals.push_back(interval);
+      if (!(interval > 0 && std::isfinite(interval))) continue;
+      intervals.push_back(interval);
+      if (stride == 1) continue;
+      row += stride - 2;
+      before = kBlank;
     }
   }
   if (intervals.empty()) return 0;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <exception>
 #include <filesystem>
+#include <functional>
+#include <utility>
 
 #include "base/team.h"
 #include "io/cells.h"
@@ -52,14 +54,16 @@ class CsvReader {
     std::error_code ignored;
     const std::size_t block = std::clamp<std::size_t>(
         std::filesystem::file_size(table_.file, ignored), 1 << 16, kBlockBytes);
-    for (const auto* records = &reader.Next(block); !records->empty();
-         records = &reader.Next(block)) {
+    std::span<const Record> next = reader.Next(block);
+    while (!next.empty()) {
+      const std::span<const Record> records = next;
+      std::function<void()> read_ahead = [&] { next = reader.Next(block); };
       // Short lines would otherwise claim many rows each before any is found wanting.
       const std::size_t batch =
           std::max<std::size_t>(kRecordsPerTask, kBlockBytes / table_.rows.width());
-      for (std::size_t start = 0; start < records->size(); start += batch) {
-        ReadBatch(std::span(*records).subspan(start, std::min(batch, records->size() - start)),
-                  team);
+      for (std::size_t start = 0; start < records.size(); start += batch) {
+        ReadBatch(records.subspan(start, std::min(batch, records.size() - start)), team,
+                  std::exchange(read_ahead, [] {}));
       }
     }
     if (fault_) {
@@ -72,13 +76,19 @@ class CsvReader {
   }
 
  private:
-  void ReadBatch(std::span<const Record> records, Team& team) {
+  // `meanwhile` runs as the first task.
+  void ReadBatch(std::span<const Record> records, Team& team,
+                 const std::function<void()>& meanwhile) {
     const std::size_t first = table_.rows.size();
     CheckValueCount(table_.file, first + records.size(), table_.rows.width());
     table_.rows.Resize(first + records.size());
     parsed_.resize(std::max(parsed_.size(), records.size()));
-    team.For((records.size() + kRecordsPerTask - 1) / kRecordsPerTask,
+    team.For(1 + (records.size() + kRecordsPerTask - 1) / kRecordsPerTask,
              [&](std::size_t task, std::size_t) {
+               if (task-- == 0) {
+                 meanwhile();
+                 return;
+               }
                FieldSplitter splitter(layout_.separator);
                const std::size_t end = std::min(records.size(), (task + 1) * kRecordsPerTask);
                for (std::size_t i = task * kRecordsPerTask; i < end; ++i) {

@@ -45,7 +45,7 @@ std::vector<Line> ReadSample(const std::string& path) {
   std::size_t bytes = 0;
   std::size_t uncommented = 0;
   while (true) {
-    const std::vector<Record>& records = reader.Next(1 << 16);
+    const std::span<const Record> records = reader.Next(1 << 16);
     if (records.empty()) return lines;
     for (const Record& record : records) {
       if (Trimmed(record.text, " \t,;|\"").empty()) continue;

@@ -164,6 +164,8 @@ class Cutter {
     episode.states.reserve(episode.rows * states_);
     episode.actions.reserve(episode.rows * (outputs_begin_ - states_));
     episode.outputs.reserve(episode.rows * (names_.size() - outputs_begin_));
+    for (auto* values : {&episode.states, &episode.actions, &episode.outputs})
+      PreferHugePages(values->data(), values->capacity());
     for (const Run& run : kept_) {
       for (std::size_t row = run.begin; row < run.end; ++row) {
         Append(table_.rows[row], episode);

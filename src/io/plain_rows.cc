@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 
 #include "io/names.h"
 
@@ -20,16 +21,27 @@ const char* ReadNumber(const char* begin, const char* end, double& value) {
   const std::size_t negative = *begin == '-' ? 1 : 0;
   const char* at = begin + negative;
   std::uint64_t whole = 0;
-  const auto read_digits = [&] {
+  const auto read_digits = [&](bool many) {
     const char* const first = at;
+    // Eight digits at once, by pairing neighbours three times (Lemire, 2021).
+    if (std::uint64_t word = 0; many && end - at >= 8) {
+      std::memcpy(&word, at, 8);
+      word ^= 0x3030'3030'3030'3030;
+      if (((word | (word + 0x0606'0606'0606'0606)) & 0xf0f0'f0f0'f0f0'f0f0) == 0) {
+        word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
+        word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
+        whole = whole * 100'000'000 + ((word * 10'000 + (word >> 32)) & 0xffff'ffff);
+        at += 8;
+      }
+    }
     for (; at != end && IsDigit(*at); ++at) whole = (10 * whole) + (*at - '0');
     return static_cast<std::size_t>(at - first);
   };
-  const std::size_t units = read_digits();
+  const std::size_t units = read_digits(/*many=*/false);
   std::size_t decimals = 0;
   if (at != end && *at == '.') {
     ++at;
-    decimals = read_digits();
+    decimals = read_digits(/*many=*/true);
   }
   if (units > 0 && units + decimals < kPowers.size() && (at == end || (*at != 'e' && *at != 'E'))) {
     value = kSigns[negative] * static_cast<double>(static_cast<std::int64_t>(whole)) /

@@ -1,5 +1,6 @@
 #include "io/table.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,6 +12,17 @@
 
 namespace farstep::internal {
 
+void PreferHugePages([[maybe_unused]] double* cells, [[maybe_unused]] std::size_t count) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kLeastBytes = 32 << 20;
+  if (count * sizeof(double) < kLeastBytes) return;
+
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(cells) % sysconf(_SC_PAGESIZE);
+  madvise(reinterpret_cast<char*>(cells) - before, before + (count * sizeof(double)),
+          MADV_HUGEPAGE);
+#endif
+}
+
 void Rows::Resize(std::size_t rows) {
   if (rows > capacity_) {
     const std::size_t capacity = std::max(rows, capacity_ + (capacity_ / 2));
@@ -20,20 +32,21 @@ void Rows::Resize(std::size_t rows) {
     std::ignore = cells_.release();
     cells_.reset(static_cast<double*>(grown));
     capacity_ = capacity;
+    // For the whole mapping, since realloc could not move one that advice had split.
+    PreferHugePages(cells_.get(), malloc_usable_size(grown) / sizeof(double));
   }
   size_ = rows;
 }
 
 void Rows::ReleaseBefore(std::size_t row) {
-  constexpr std::size_t kBatchBytes = 1 << 20;
+  constexpr std::size_t kHugePage = 2 << 20;
   std::size_t bytes = (row * width_ * sizeof(double)) - released_bytes_;
-  if (row * width_ * sizeof(double) < released_bytes_ + (2 * kBatchBytes)) return;
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (row * width_ * sizeof(double) < released_bytes_ + (2 * kHugePage)) return;
   void* start = cells_.get() + (released_bytes_ / sizeof(double));
   const std::size_t end = released_bytes_ + bytes;
-  std::align(page, page, start, bytes);
-  madvise(start, bytes - (bytes % page), MADV_DONTNEED);
-  released_bytes_ = end - (bytes % page);
+  std::align(kHugePage, kHugePage, start, bytes);
+  madvise(start, bytes - (bytes % kHugePage), MADV_DONTNEED);
+  released_bytes_ = end - (bytes % kHugePage);
 }
 
 void RowNumbers::Set(std::size_t row, std::size_t number) {

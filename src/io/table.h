@@ -21,6 +21,10 @@ constexpr std::uint64_t kTextBits = 0x7ff8'0000'7e87'7e87;
 constexpr double kText = std::bit_cast<double>(kTextBits);
 inline bool IsText(double cell) { return std::bit_cast<std::uint64_t>(cell) == kTextBits; }
 
+// Asks for huge pages under a large allocation. Small ones take as long to touch as the text to
+// parse.
+void PreferHugePages(double* cells, std::size_t count);
+
 // Row-major numbers. Unlike a vector, it grows without a second copy and can give back its start,
 // so that a table and the episodes copied from it are never in memory together.
 class Rows {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "io/messages.h"
 #include "io/names.h"
@@ -54,8 +55,13 @@ RecordReader::RecordReader(std::string path, std::string separators)
 
 RecordReader::~RecordReader() = default;
 
-const std::vector<Record>& RecordReader::Next(std::size_t bytes) {
+std::span<const Record> RecordReader::Next(std::size_t bytes) {
+  buffer_.swap(earlier_buffer_);
+  records_.swap(earlier_records_);
   records_.clear();
+  filled_ -= used_;
+  buffer_.resize(std::max(buffer_.size(), filled_));
+  std::copy_n(earlier_buffer_.data() + std::exchange(used_, 0), filled_, buffer_.data());
   while (records_.empty() && !at_end_) {
     const std::size_t unfinished = filled_ - used_;
     if (unfinished > kLongestLineBytes) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,9 @@ class RecordReader {
   RecordReader& operator=(const RecordReader&) = delete;
   ~RecordReader();
 
-  // About `bytes` of further records, or none at the end. They are valid until the next call.
-  const std::vector<Record>& Next(std::size_t bytes);
+  // About `bytes` of further records, or none at the end. They outlive one more call, so that
+  // the next block can be read while they are in use.
+  std::span<const Record> Next(std::size_t bytes);
 
  private:
   struct File;
@@ -39,13 +41,15 @@ class RecordReader {
   std::string path_;
   std::string separators_;
   std::unique_ptr<File> file_;
-  std::string buffer_;
+  std::vector<char> buffer_;
   std::size_t used_ = 0;
   std::size_t filled_ = 0;
   std::size_t expanded_ = 0;
   std::size_t line_ = 1;
   bool at_end_ = false;
   std::vector<Record> records_;
+  std::vector<char> earlier_buffer_;
+  std::vector<Record> earlier_records_;
 };
 
 }  // namespace farstep::internal
