@@ -38,7 +38,8 @@ if(farstep_missing)
 endif()
 
 # Each folder uses only those before it.
-set(folders base kernels nn data linear model export systems evaluate train diagnose fit io report jobs)
+set(folders base kernels nn data linear model export systems evaluate train diagnose fit control rl
+            io report jobs)
 foreach(folder ${folders})
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})

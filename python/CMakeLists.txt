@@ -2,8 +2,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 farstep_find_python_package(nanobind nanobind)
 find_package(nanobind CONFIG REQUIRED PATHS ${nanobind}/cmake NO_DEFAULT_PATH)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/data.cc src/fit.cc src/model.cc src/module.cc
-                    src/options.cc src/export.cc src/extensions.cc src/systems.cc)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(_core PRIVATE farstep_jobs)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)

@@ -10,12 +10,15 @@
 #include <string_view>
 #include <vector>
 
+#include "farstep/control.h"
 #include "farstep/evaluate.h"
 #include "farstep/export.h"
 #include "farstep/fit.h"
 #include "farstep/load.h"
 #include "farstep/model.h"
+#include "farstep/study.h"
 #include "farstep/system.h"
+#include "farstep/train_policy.h"
 
 namespace farstep {
 
@@ -29,6 +32,9 @@ enum class Command {
   kExport,
   kLinearize,
   kSimulate,
+  kStudy,
+  kControl,
+  kTrainPolicy,
   kDemo
 };
 
@@ -37,7 +43,11 @@ struct Options {
   LoadOptions load;
   FitOptions fit;
   ExportOptions exported;
+  SystemOptions system;
   SimulateOptions simulate;
+  StudyOptions study;
+  ControlOptions control;
+  TrainPolicyOptions train_policy;
   std::map<std::string, double> at;
   std::vector<std::string> data;
   std::vector<std::string> test;
@@ -85,6 +95,7 @@ struct Extensions {
   Reader reader;
   OnnxEncoder onnx_encoder;
   GymFactory gym;
+  Scheduler scheduler;
 };
 
 // An unknown name or a bad value throws std::invalid_argument.

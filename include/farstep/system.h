@@ -40,6 +40,8 @@ class System {
   virtual Transition Step(std::span<const double> action, std::span<double> state) = 0;
 };
 
+struct SystemOptions {};
+
 // Makes a Gymnasium environment from its id. The Python package has one.
 using GymFactory = std::function<std::unique_ptr<System>(const std::string& id)>;
 

@@ -12,6 +12,8 @@ import importlib
 # Names are imported on first use, so that the command line starts without NumPy or typing.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from farstep._control import control
+    from farstep._controller import Controller
     from farstep._core import Dataset, Progress, Schema
     from farstep._data import load
     from farstep._evaluate import Evaluation, evaluate
@@ -19,12 +21,16 @@ if TYPE_CHECKING:
     from farstep._inspect import Finding, Inspection, inspect
     from farstep._linearization import Linearization
     from farstep._model import Forecast, Model
+    from farstep._policy import Policy
     from farstep._simulate import simulate
+    from farstep._study import study
     from farstep._tracker import Tracker
+    from farstep._train_policy import train_policy
 
     __version__: str
 
 __all__ = [
+    "Controller",
     "Dataset",
     "Evaluation",
     "Finding",
@@ -33,16 +39,34 @@ __all__ = [
     "Inspection",
     "Linearization",
     "Model",
+    "Policy",
     "Progress",
     "Schema",
     "Tracker",
+    "control",
     "evaluate",
     "fit",
     "inspect",
     "load",
     "simulate",
+    "study",
+    "train_policy",
 ]
-_MODULES = ("_data", "_model", "_tracker", "_evaluate", "_fit", "_inspect", "_simulate", "_core")
+_MODULES = (
+    "_data",
+    "_model",
+    "_tracker",
+    "_evaluate",
+    "_fit",
+    "_inspect",
+    "_simulate",
+    "_study",
+    "_controller",
+    "_control",
+    "_policy",
+    "_train_policy",
+    "_core",
+)
 
 
 def _find(name: str) -> object:

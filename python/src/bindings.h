@@ -12,6 +12,7 @@
 #include <initializer_list>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -68,8 +69,27 @@ inline void CheckSignals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+// Errors become the library's own kinds, so that the command line shows no traceback.
+template <class Call>
+auto InPython(const Call& call) {
+  const nb::gil_scoped_acquire acquired;
+  try {
+    return call();
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    const auto bytes = nb::bytes(nb::str(error.value()).attr("encode")("utf-8", "replace"));
+    if (error.matches(PyExc_ValueError)) throw std::invalid_argument(bytes.c_str());
+    throw std::runtime_error(bytes.c_str());
+  }
+}
+
+inline nb::object Import(const char* module, const char* name) {
+  return nb::module_::import_(module).attr(name);
+}
+
 // They take the GIL, and import their modules on first use.
 const Extensions& PythonExtensions();
+GymFactory PythonGym();
 // The system for a farstep._gym_system.GymSystem.
 std::unique_ptr<System> WrapSystem(nb::object system);
 
@@ -79,6 +99,9 @@ void BindModel(nb::module_& module);
 void BindFit(nb::module_& module);
 void BindExport(nb::module_& module);
 void BindSystems(nb::module_& module);
+void BindTrainPolicy(nb::module_& module);
+void BindControl(nb::module_& module);
+void BindStudy(nb::module_& module);
 
 }  // namespace farstep::python
 

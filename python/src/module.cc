@@ -21,4 +21,7 @@ NB_MODULE(_core, module) {
   python::BindFit(module);
   python::BindExport(module);
   python::BindSystems(module);
+  python::BindTrainPolicy(module);
+  python::BindControl(module);
+  python::BindStudy(module);
 }

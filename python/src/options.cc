@@ -14,6 +14,9 @@ void BindOptions(nb::module_& module) {
       .value("INSPECT", Command::kInspect)
       .value("EXPORT", Command::kExport)
       .value("SIMULATE", Command::kSimulate)
+      .value("STUDY", Command::kStudy)
+      .value("CONTROL", Command::kControl)
+      .value("TRAIN_POLICY", Command::kTrainPolicy)
       .value("PREDICT", Command::kPredict)
       .value("EVALUATE", Command::kEvaluate);
   nb::class_<Option>(module, "Option")

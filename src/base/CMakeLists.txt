@@ -1,1 +1,1 @@
-farstep_library(base SOURCES files.cc monitor.cc team.cc PRIVATE Threads::Threads)
+farstep_library(base PRIVATE Threads::Threads)

@@ -1,1 +1,1 @@
-farstep_library(evaluate SOURCES calibration.cc errors.cc evaluate.cc scores.cc USES model)
+farstep_library(evaluate USES model)

@@ -1,1 +1,1 @@
-farstep_library(fit SOURCES fit.cc USES diagnose)
+farstep_library(fit USES diagnose)

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstring>
 #include <new>
 #include <stdexcept>
 
@@ -49,17 +50,18 @@ bool Shows(const CommandEntry& entry, std::string_view part) {
   return std::string_view(entry.usage).find(part) != std::string_view::npos;
 }
 
-// Sorts the words that follow no flag into models, a system and data, as the usage line has them.
+// Sorts the words that follow no flag into models, a name and data, as the usage line has them.
 void PlaceOperands(const CommandEntry& entry, Values operands, Invocation& call) {
-  if (const bool model = Shows(entry, "MODEL"); model || Shows(entry, "SYSTEM")) {
-    if (operands.empty()) throw CLI::RequiredError(model ? "MODEL" : "SYSTEM");
+  const std::string first(entry.usage, std::strcspn(entry.usage, " ."));
+  if (operands.empty() && (first == "MODEL" || first == "SYSTEM")) throw CLI::RequiredError(first);
+  if (operands.empty()) return;
+  if (Shows(entry, "MODEL")) {
     const auto end = Shows(entry, "MODEL...") ? operands.end() : operands.begin() + 1;
-    if (model) {
-      call.models.assign(operands.begin(), end);
-    } else {
-      call.system = operands.front();
-    }
+    call.models.assign(operands.begin(), end);
     operands.erase(operands.begin(), end);
+  } else if (first == "SYSTEM" || first == "[STUDY]") {
+    call.name = operands.front();
+    operands.erase(operands.begin());
   }
   if (operands.empty()) return;
   if (!Shows(entry, "DATA")) throw CLI::ExtrasError(operands);
@@ -87,7 +89,7 @@ Invocation ParseWords(const CommandEntry& entry, const Values& words,
   }
   PlaceOperands(entry, operands->results(), call);
   if (!call.config.empty()) call.arguments.merge(ReadConfig(call.config, command));
-  if (Shows(entry, "DATA") && call.arguments["data"].empty()) {
+  if (Shows(entry, "DATA") && !Shows(entry, "[DATA") && call.arguments["data"].empty()) {
     throw CLI::RequiredError(Shows(entry, "--data") ? "--data" : "DATA");
   }
   if (Shows(entry, "--out DIR") && ParseOptions(command, call).out.empty()) {

@@ -15,7 +15,7 @@ enum class Status { kDone = 0, kFailed = 1, kMisused = 2, kInterrupted = 130 };
 
 struct Invocation {
   std::vector<std::string> models;
-  std::string system;
+  std::string name;  // Of a system or a study.
   Arguments arguments;
   std::string config;
   Extensions extensions;
@@ -33,6 +33,9 @@ Status RunInspect(const Invocation& call, Console& console);
 Status RunExport(const Invocation& call, Console& console);
 Status RunLinearize(const Invocation& call, Console& console);
 Status RunSimulate(const Invocation& call, Console& console);
+Status RunStudy(const Invocation& call, Console& console);
+Status RunControl(const Invocation& call, Console& console);
+Status RunTrainPolicy(const Invocation& call, Console& console);
 Status RunDemo(const Invocation& call, Console& console);
 
 struct CommandEntry {
@@ -63,8 +66,17 @@ inline constexpr auto kCommands = std::to_array<CommandEntry>({
      "Give the matrices A, B, C and D at an operating point",
      "run/model.farstep --at angle=3.14,rate=0,torque=0 --out upright.json"},
     {Command::kSimulate, "simulate", RunSimulate, "SYSTEM",
-     "Log pendulum, or a Gymnasium environment gym:ID, under random actions",
+     "Log a built-in system, or a Gymnasium environment gym:ID",
      "gym:HalfCheetah-v5 --episodes 50 --steps 1000 --out cheetah.csv"},
+    {Command::kStudy, "study", RunStudy, "[STUDY]",
+     "Run a sweep from a TOML file, or a built-in one such as a figure of either paper",
+     "paper1 --quick --out paper1"},
+    {Command::kControl, "control", RunControl, "[MODEL] --system SYSTEM",
+     "Control a system by planning with a model, or learn the model while controlling",
+     "--learn --system swingup --out swingup"},
+    {Command::kTrainPolicy, "train-policy", RunTrainPolicy, "[DATA...]",
+     "Learn a policy by SAC or MBPO on a system, or offline from logs",
+     "--system pendulum --steps 10000 --out policy"},
     {Command::kDemo, "demo", RunDemo, "", "Simulate a noisy pendulum and fit a model to its logs",
      "--out demo"},
 });

@@ -75,7 +75,7 @@ Arguments ReadConfig(const std::string& path, Command command) {
   const toml::table* own_section = nullptr;
   for (const auto& [key, node] : file) {
     const std::string name = OptionName(std::string(key.str()));
-    const auto section = std::ranges::find(kCommands, name, &CommandEntry::name);
+    const auto section = std::ranges::find(kCommands, FlagName(name), &CommandEntry::name);
     if (section != kCommands.end() && node.is_table()) {
       if (section->command == command) own_section = node.as_table();
       continue;

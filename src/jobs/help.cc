@@ -51,7 +51,7 @@ std::string ProgramHelp() {
       "farstep learns dynamics models that stay accurate many steps ahead from a system's logs.\n\n"
       "Usage: farstep COMMAND [OPTIONS]\n\nCommands:\n";
   for (const CommandEntry& entry : kCommands) {
-    text += fmt::format("  {:<11}{}\n", entry.name, entry.summary);
+    text += fmt::format("  {:<14}{}\n", entry.name, entry.summary);
   }
   return text +
          "\nfarstep COMMAND --help lists the options; farstep --version gives the version.\n";

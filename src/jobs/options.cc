@@ -5,34 +5,17 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "jobs/option_table.h"
 #include "jobs/spelling.h"
-#include "jobs/values.h"
 
-namespace farstep {
+namespace farstep::internal {
 namespace {
 
 using enum Option::Form;
-using internal::Assign;
-using internal::Choices;
-using Setter = decltype(Option::set);
-using Table = std::vector<Option>;
 
-template <class Owner, class Field>
-Setter Set(Field Owner::* field) {
-  return [field](Options& options, const Values& values) {
-    if constexpr (std::is_same_v<Owner, LoadOptions>) {
-      Assign(values, options.load.*field);
-    } else if constexpr (std::is_same_v<Owner, FitOptions>) {
-      Assign(values, options.fit.*field);
-    } else if constexpr (std::is_same_v<Owner, ExportOptions>) {
-      Assign(values, options.exported.*field);
-    } else if constexpr (std::is_same_v<Owner, SimulateOptions>) {
-      Assign(values, options.simulate.*field);
-    } else {
-      Assign(values, options.*field);
-    }
-  };
-}
+constexpr auto kLoad = &Options::load;
+constexpr auto kFit = &Options::fit;
+constexpr auto kExport = &Options::exported;
 
 void SetHorizon(Options& options, const Values& values) {
   try {
@@ -60,32 +43,32 @@ void SetSeed(Options& options, const Values& values) {
 }
 
 void SetOperatingPoint(Options& options, const Values& values) {
-  std::map<std::string, internal::Signed> point;
+  std::map<std::string, Signed> point;
   Assign(values, point);
   for (const auto& [column, number] : point) options.at[column] = number.value;
 }
 
 Table Roles() {
   return {
-      {"state", "COLUMNS", kList, Set(&LoadOptions::state),
+      {"state", "COLUMNS", kList, Set(kLoad, &LoadOptions::state),
        "What to predict: names, array names or globs (default: obvious names)"},
-      {"action", "COLUMNS", kList, Set(&LoadOptions::action),
+      {"action", "COLUMNS", kList, Set(kLoad, &LoadOptions::action),
        "The inputs; the action on row t acts between rows t and t + 1"},
-      {"output", "COLUMNS", kList, Set(&LoadOptions::output),
+      {"output", "COLUMNS", kList, Set(kLoad, &LoadOptions::output),
        "Predicted and scored but never fed back, such as a reward"},
-      {"angle", "COLUMN[:deg]", kList, Set(&LoadOptions::angle), "States that wrap around"},
-      {"quaternion", "W,X,Y,Z", kList, Set(&LoadOptions::quaternion),
+      {"angle", "COLUMN[:deg]", kList, Set(kLoad, &LoadOptions::angle), "States that wrap around"},
+      {"quaternion", "W,X,Y,Z", kList, Set(kLoad, &LoadOptions::quaternion),
        "Four states that form a rotation; repeat it for each"},
   };
 }
 
 Table Rows() {
   return {
-      {"time", "COLUMN[:UNIT]", kOne, Set(&LoadOptions::time),
+      {"time", "COLUMN[:UNIT]", kOne, Set(kLoad, &LoadOptions::time),
        "The time of each row, or none (default: an obvious name)"},
-      {"episode", "COLUMN", kOne, Set(&LoadOptions::episode),
+      {"episode", "COLUMN", kOne, Set(kLoad, &LoadOptions::episode),
        "Tells episodes in one file apart, or none (default: an obvious name)"},
-      {"step", "SECONDS", kOne, Set(&LoadOptions::step),
+      {"step", "SECONDS", kOne, Set(kLoad, &LoadOptions::step),
        "Time between rows; logs with a time column are resampled to it"},
   };
 }
@@ -94,55 +77,56 @@ Table Goal() {
   return {
       {"horizon", "N|all", kOne, SetHorizon,
        "How many steps ahead matter; all is a free run (default: up to 50)"},
-      {"history", "N", kOne, Set(&FitOptions::history),
+      {"history", "N", kOne, Set(kFit, &FitOptions::history),
        "The most past rows that the model may use (default: up to 20; 0 with --model)"},
       {"test", "DATA...|none", kPaths, SetTest,
        "Logs for the final score (default: part of the data is set aside)"},
-      {"tolerance", "COLUMN=ERROR", kList, Set(&FitOptions::tolerance),
+      {"tolerance", "COLUMN=ERROR", kList, Set(kFit, &FitOptions::tolerance),
        "Acceptable error in the column's units, for the trusted horizon"},
-      {"effort", Choices<Effort>(), kOne, Set(&FitOptions::effort),
+      {"effort", Choices<Effort>(), kOne, Set(kFit, &FitOptions::effort),
        "How long to search (default: normal)"},
-      {"time_limit", "SECONDS", kOne, Set(&FitOptions::time_limit),
+      {"time_limit", "SECONDS", kOne, Set(kFit, &FitOptions::time_limit),
        "Stop then, and keep the best model so far"},
-      {"precision", Choices<Precision>(), kOne, Set(&FitOptions::precision),
+      {"precision", Choices<Precision>(), kOne, Set(kFit, &FitOptions::precision),
        "Of the products in training (default: float32)"},
       {"init", "MODEL", kOne, Set(&Options::init),
        "Continue from a saved model, with its columns, instead of searching"},
-      {"derivative", "X=VX", kList, Set(&FitOptions::derivative), "X is the integral of VX"},
-      {"find_angles", "", kSwitch, Set(&FitOptions::find_angles),
+      {"derivative", "X=VX", kList, Set(kFit, &FitOptions::derivative), "X is the integral of VX"},
+      {"find_angles", "", kSwitch, Set(kFit, &FitOptions::find_angles),
        "Treat states that plainly wrap or flip sign as angles or quaternions (default: on)"},
-      {"invariant", "COLUMNS", kList, Set(&FitOptions::invariant),
+      {"invariant", "COLUMNS", kList, Set(kFit, &FitOptions::invariant),
        "States whose value does not affect the motion, such as a world position"},
   };
 }
 
 Table Recipe() {
   return {
-      {"model", Choices<ModelKind>(), kOne, Set(&FitOptions::model),
+      {"model", Choices<ModelKind>(), kOne, Set(kFit, &FitOptions::model),
        "Deterministic or Probabilistic, single or Ensemble; -S predicts the state and not its "
        "change. The rest of this group needs it"},
-      {"hidden", "WIDTHS", kList, Set(&FitOptions::hidden), "Layer widths (default: 256,256)"},
-      {"activation", Choices<Activation>(), kOne, Set(&FitOptions::activation),
+      {"hidden", "WIDTHS", kList, Set(kFit, &FitOptions::hidden),
+       "Layer widths (default: 256,256)"},
+      {"activation", Choices<Activation>(), kOne, Set(kFit, &FitOptions::activation),
        "Of the hidden layers (default: relu)"},
-      {"members", "N", kOne, Set(&FitOptions::members), "Size of an ensemble (default: 5)"},
-      {"hidden_state", "N", kOne, Set(&FitOptions::hidden_state),
+      {"members", "N", kOne, Set(kFit, &FitOptions::members), "Size of an ensemble (default: 5)"},
+      {"hidden_state", "N", kOne, Set(kFit, &FitOptions::hidden_state),
        "Number of states that are not logged (default: 0)"},
-      {"scaling", "", kSwitch, Set(&FitOptions::scaling),
+      {"scaling", "", kSwitch, Set(kFit, &FitOptions::scaling),
        "Scale states, actions and targets (default: on)"},
-      {"optimizer", Choices<Optimizer>(), kOne, Set(&FitOptions::optimizer),
+      {"optimizer", Choices<Optimizer>(), kOne, Set(kFit, &FitOptions::optimizer),
        "How weights are updated (default: adam)"},
-      {"epochs", "N", kOne, Set(&FitOptions::epochs), "Passes over the data (default: 20)"},
-      {"batch_size", "N", kOne, Set(&FitOptions::batch_size),
+      {"epochs", "N", kOne, Set(kFit, &FitOptions::epochs), "Passes over the data (default: 20)"},
+      {"batch_size", "N", kOne, Set(kFit, &FitOptions::batch_size),
        "Windows in an update (default: 32, or 64 for P and PE)"},
-      {"learning_rate", "RATE", kOne, Set(&FitOptions::learning_rate),
+      {"learning_rate", "RATE", kOne, Set(kFit, &FitOptions::learning_rate),
        "Size of an update (default: 3e-4, or 2.5e-5 for P and PE)"},
-      {"weight_decay", "RATE", kOne, Set(&FitOptions::weight_decay),
+      {"weight_decay", "RATE", kOne, Set(kFit, &FitOptions::weight_decay),
        "Shrinks the weights (default: 0)"},
-      {"loss_horizon", "N", kOne, Set(&FitOptions::loss_horizon),
+      {"loss_horizon", "N", kOne, Set(kFit, &FitOptions::loss_horizon),
        "Steps unrolled in the loss (default: 1)"},
-      {"weights", Choices<Weights>(), kOne, Set(&FitOptions::weights),
+      {"weights", Choices<Weights>(), kOne, Set(kFit, &FitOptions::weights),
        "Of the steps in the loss (default: uniform, or decay with --beta)"},
-      {"beta", "BETA", kOne, Set(&FitOptions::beta), "Step j weighs BETA^j (default: 0.9)"},
+      {"beta", "BETA", kOne, Set(kFit, &FitOptions::beta), "Step j weighs BETA^j (default: 0.9)"},
   };
 }
 
@@ -174,7 +158,7 @@ Table Inspecting() {
 Table Scoring() {
   return {
       {"horizon", "N|all", kOne, SetHorizon, "Steps to score (default: the first model's horizon)"},
-      {"history", "N", kOne, Set(&FitOptions::history),
+      {"history", "N", kOne, Set(kFit, &FitOptions::history),
        "Rows before each forecast (default: the longest history of the models)"},
       PropagationOption(),
   };
@@ -182,9 +166,9 @@ Table Scoring() {
 
 Table Exporting() {
   return {
-      {"format", Choices<Format>(), kOne, Set(&ExportOptions::format),
+      {"format", Choices<Format>(), kOne, Set(kExport, &ExportOptions::format),
        "C99 source, or ONNX graphs (default: c)"},
-      {"name", "NAME", kOne, Set(&ExportOptions::name),
+      {"name", "NAME", kOne, Set(kExport, &ExportOptions::name),
        "Starts the names of the files, and of everything in C (default: model)"},
   };
 }
@@ -194,11 +178,10 @@ Option OperatingPoint() {
           "The states and actions of the operating point (default: 0)"};
 }
 
-Table Simulation() {
-  return {
-      {"episodes", "N", kOne, Set(&SimulateOptions::episodes), "How many to run (default: 10)"},
-      {"steps", "N", kOne, Set(&SimulateOptions::steps), "The most steps in each (default: 200)"},
-  };
+}  // namespace
+
+void Add(Table& table, const char* group, Table options) {
+  for (Option& option : options) table.emplace_back(std::move(option)).group = group;
 }
 
 Option Seed() {
@@ -209,13 +192,9 @@ Option Json() { return {"json", "", kSwitch, Set(&Options::json), "Print the res
 
 Option Quiet() { return {"quiet", "", kSwitch, Set(&Options::quiet), "Show no progress"}; }
 
-Table Running() {
-  return {
-      Seed(),
-      {"threads", "N", kOne, Set(&FitOptions::threads), "Threads to use (default: every core)"},
-      Json(),
-      Quiet(),
-  };
+Option Threads() {
+  return {"threads", "N", kOne, Set(kFit, &FitOptions::threads),
+          "Threads to use (default: every core)"};
 }
 
 Option Data() {
@@ -226,61 +205,70 @@ Option Out(const char* placeholder, const char* help) {
   return {"out", placeholder, kOne, Set(&Options::out), help};
 }
 
-}  // namespace
+namespace {
 
-std::vector<Option> OptionsOf(Command command) {
+Table TableOf(Command command) {
   Table table;
-  const auto add = [&](const char* group, Table options) {
-    for (Option& option : options) table.emplace_back(std::move(option)).group = group;
-  };
   switch (command) {
     case Command::kLoad:
-      add("Columns", Roles());
-      add("Columns", Rows());
+      Add(table, "Columns", Roles());
+      Add(table, "Columns", Rows());
       return table;
     case Command::kFit:
-      add("Files",
+      Add(table, "Files",
           {Data(),
            Out("DIR", "Gets model.farstep, report.html and summary.json (default: farstep-fit)")});
-      add("Columns", OptionsOf(Command::kLoad));
-      add("What to fit", Goal());
-      add("One model instead of a search", Recipe());
+      Add(table, "Columns", TableOf(Command::kLoad));
+      Add(table, "What to fit", Goal());
+      Add(table, "One model instead of a search", Recipe());
       break;
     case Command::kPredict:
-      add("Files", {Data(), Out("FILE", "Gets the CSV (default: standard output)")});
-      add("Forecast", Prediction());
-      add("Columns", Rows());
+      Add(table, "Files", {Data(), Out("FILE", "Gets the CSV (default: standard output)")});
+      Add(table, "Forecast", Prediction());
+      Add(table, "Columns", Rows());
       break;
     case Command::kEvaluate:
-      add("Files", {Data(), Out("FILE", "Gets the scores as JSON")});
-      add("Scores", Scoring());
-      add("Columns", Rows());
+      Add(table, "Files", {Data(), Out("FILE", "Gets the scores as JSON")});
+      Add(table, "Scores", Scoring());
+      Add(table, "Columns", Rows());
       break;
     case Command::kInspect:
-      add("Files", {Data(), Out("FILE", "Gets the findings and measurements as JSON"), Json()});
-      add("Columns", OptionsOf(Command::kLoad));
-      add("Inspection", Inspecting());
+      Add(table, "Files",
+          {Data(), Out("FILE", "Gets the findings and measurements as JSON"), Json()});
+      Add(table, "Columns", TableOf(Command::kLoad));
+      Add(table, "Inspection", Inspecting());
       return table;
     case Command::kExport:
-      add("Files", {Out("DIR", "Gets the exported files"), Json()});
-      add("Export", Exporting());
+      Add(table, "Files", {Out("DIR", "Gets the exported files"), Json()});
+      Add(table, "Export", Exporting());
       return table;
     case Command::kLinearize:
-      add("Files", {Out("FILE", "Gets the matrices as JSON"), Json()});
-      add("Operating point", {OperatingPoint()});
+      Add(table, "Files", {Out("FILE", "Gets the matrices as JSON"), Json()});
+      Add(table, "Operating point", {OperatingPoint()});
       return table;
     case Command::kSimulate:
-      add("Files", {Out("FILE", "Gets the CSV (default: standard output)")});
-      add("Simulation", Simulation());
-      add("Running", {Seed(), Quiet()});
-      return table;
+      return SimulateTable();
+    case Command::kStudy:
+      return StudyTable();
+    case Command::kControl:
+      return ControlTable();
+    case Command::kTrainPolicy:
+      return TrainPolicyTable();
     case Command::kDemo:
-      add("Files", {Out("DIR", "Gets the logs and what fit writes (default: farstep-demo)")});
+      Add(table, "Files",
+          {Out("DIR", "Gets the logs and what fit writes (default: farstep-demo)")});
       break;
   }
-  add("Running", Running());
+  Add(table, "Running", {Seed(), Threads(), Json(), Quiet()});
   return table;
 }
+
+}  // namespace
+}  // namespace farstep::internal
+
+namespace farstep {
+
+std::vector<Option> OptionsOf(Command command) { return internal::TableOf(command); }
 
 Values SplitList(std::string_view text) {
   Values values(1);
@@ -297,7 +285,7 @@ Values SplitList(std::string_view text) {
 }
 
 Options ParseOptions(Command command, const Arguments& arguments, const Extensions& extensions) {
-  const Table table = OptionsOf(command);
+  const std::vector<Option> table = OptionsOf(command);
   Options options;
   options.load.reader = extensions.reader;
   options.exported.onnx_encoder = extensions.onnx_encoder;

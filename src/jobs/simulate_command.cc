@@ -18,7 +18,7 @@ Status RunSimulate(const Invocation& call, Console& console) {
       console.Show(text.Update({.stage = "simulating", .fraction = fraction}));
     };
   }
-  const Dataset data = Simulate(*MakeSystem(call.system, call.extensions.gym), options.simulate);
+  const Dataset data = Simulate(*MakeSystem(call.name, call.extensions.gym), options.simulate);
   console.Show(text.Finish());
   if (options.out.empty()) {
     console.Result(LogCsv(data));

@@ -1,4 +1,4 @@
-farstep_library(kernels SOURCES activation.cc adam.cc layout.cc product.cc PRIVATE hwy::hwy)
+farstep_library(kernels PRIVATE hwy::hwy)
 # Tiles need vectors of a known size, which rules out SVE. SSSE3 would only add build time.
 set(unused "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
 target_compile_definitions(farstep_kernels

@@ -1,1 +1,1 @@
-farstep_library(linear SOURCES dense.cc least_squares.cc USES kernels PRIVATE Eigen3::Eigen)
+farstep_library(linear USES kernels PRIVATE Eigen3::Eigen)

@@ -1,9 +1,4 @@
-farstep_library(
-  report
-  SOURCES assets.cc comparison.cc csv.cc forecast_json.cc html.cc inspection_json.cc
-          inspection_text.cc json.cc progress.cc summary.cc text.cc verdict.cc
-  USES fit
-  PRIVATE nlohmann_json::nlohmann_json)
+farstep_library(report USES control rl PRIVATE nlohmann_json::nlohmann_json)
 
 set(FARSTEP_PLOTLY_JS "" CACHE FILEPATH "plotly.min.js; by default that of the Python package")
 if(NOT FARSTEP_PLOTLY_JS)

@@ -1,1 +1,1 @@
-farstep_library(systems SOURCES catalogue.cc model_episodes.cc pendulum.cc simulate.cc USES model)
+farstep_library(systems USES model)

@@ -1,1 +1,1 @@
-farstep_test(base SOURCES files_test.cc team_test.cc)
+farstep_test(base)

@@ -1,1 +1,1 @@
-farstep_test(data SOURCES split_test.cc state_space_test.cc)
+farstep_test(data)

@@ -1,1 +1,1 @@
-farstep_test(evaluate SOURCES calibration_test.cc evaluate_test.cc USES train)
+farstep_test(evaluate USES train)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "export/kinds.h"
+#include "export/kinds/kinds.h"
 #include "farstep/fit.h"
 #include "support/logs.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "export/interpreter.h"
-#include "export/kinds.h"
+#include "export/kinds/kinds.h"
 #include "farstep/export.h"
 #include "farstep/tracker.h"
 #include "support/logs.h"

@@ -2,10 +2,7 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(test_formats REQUIRED IMPORTED_TARGET libzip matio)
 
-farstep_test(io
-  SOURCES csv_test.cc episodes_test.cc fixtures.cc hdf5_test.cc matlab_test.cc numpy_test.cc
-          property_test.cc selection_test.cc time_test.cc
-  PRIVATE hdf5::hdf5 PkgConfig::test_formats ZLIB::ZLIB)
+farstep_test(io PRIVATE hdf5::hdf5 PkgConfig::test_formats ZLIB::ZLIB)
 
 add_executable(load_once ${PROJECT_SOURCE_DIR}/bench/loading/load_once.cc)
 target_link_libraries(load_once PRIVATE farstep_io fmt::fmt)

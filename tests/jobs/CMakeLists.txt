@@ -1,1 +1,1 @@
-farstep_test(jobs SOURCES options_test.cc)
+farstep_test(jobs)

@@ -1,1 +1,1 @@
-farstep_test(kernels SOURCES kernels_test.cc USES base PRIVATE hwy::hwy)
+farstep_test(kernels USES base PRIVATE hwy::hwy)

@@ -1,1 +1,1 @@
-farstep_test(linear SOURCES dense_test.cc least_squares_test.cc USES base)
+farstep_test(linear USES base)

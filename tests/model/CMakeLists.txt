@@ -1,1 +1,1 @@
-farstep_test(model SOURCES model_file_test.cc predict_test.cc USES train PRIVATE ZLIB::ZLIB)
+farstep_test(model USES train PRIVATE ZLIB::ZLIB)

@@ -1,1 +1,1 @@
-farstep_test(nn SOURCES network_test.cc)
+farstep_test(nn)

@@ -1,5 +1,1 @@
-farstep_test(
-  report
-  SOURCES report_test.cc text_test.cc
-  USES systems
-  PRIVATE nlohmann_json::nlohmann_json)
+farstep_test(report USES systems PRIVATE nlohmann_json::nlohmann_json)

@@ -1,1 +1,1 @@
-farstep_test(systems SOURCES pendulum_test.cc system_test.cc USES train)
+farstep_test(systems USES train)

@@ -1,6 +1,6 @@
 // One small model of every kind, for the tests here and those of the Python package.
-#ifndef FARSTEP_TESTS_EXPORT_KINDS_H_
-#define FARSTEP_TESTS_EXPORT_KINDS_H_
+#ifndef FARSTEP_TESTS_EXPORT_KINDS_KINDS_H_
+#define FARSTEP_TESTS_EXPORT_KINDS_KINDS_H_
 
 #include <string>
 #include <vector>
@@ -20,4 +20,4 @@ const std::vector<Kind>& EveryKind();
 
 }  // namespace farstep::internal
 
-#endif  // FARSTEP_TESTS_EXPORT_KINDS_H_
+#endif  // FARSTEP_TESTS_EXPORT_KINDS_KINDS_H_

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"
-#include "export/kinds.h"
+#include "export/kinds/kinds.h"
 #include "support/logs.h"
 
 int main() try {

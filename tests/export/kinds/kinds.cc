@@ -1,4 +1,4 @@
-#include "export/kinds.h"
+#include "export/kinds/kinds.h"
 
 #include <cmath>
 

@@ -1,0 +1,7 @@
+#include "bindings.h"
+
+namespace farstep::python {
+
+void BindTrainPolicy(nb::module_& /*module*/) {}
+
+}  // namespace farstep::python

@@ -1,0 +1,1 @@
+farstep_library(control USES fit systems export)

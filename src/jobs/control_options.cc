@@ -1,0 +1,7 @@
+#include "jobs/option_table.h"
+
+namespace farstep::internal {
+
+Table ControlTable() { return {}; }
+
+}  // namespace farstep::internal

@@ -1,0 +1,11 @@
+#include <stdexcept>
+
+#include "jobs/commands.h"
+
+namespace farstep::internal {
+
+Status RunStudy(const Invocation& /*call*/, Console& /*console*/) {
+  throw std::runtime_error("This command is not built yet.");
+}
+
+}  // namespace farstep::internal

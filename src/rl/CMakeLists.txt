@@ -1,0 +1,1 @@
+farstep_library(rl USES fit systems export)
