@@ -30,6 +30,8 @@ struct Schema {
   std::string time;            // The time column, or empty.
   std::string episode;         // The column that tells episodes apart, or empty.
   std::optional<double> step;  // Seconds between rows, where known.
+  // Those of `action` that are measured and not chosen, such as the wind. Only controllers care.
+  std::vector<std::string> disturbance;
   bool operator==(const Schema&) const = default;
 };
 

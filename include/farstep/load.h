@@ -18,6 +18,7 @@ struct LoadOptions {
   std::vector<std::string> state;
   std::vector<std::string> action;
   std::vector<std::string> output;
+  std::vector<std::string> disturbance;  // Measured inputs. They follow the actions in the schema.
   // Empty looks for an obvious name, and "none" does not. "COLUMN:ms" gives the time's unit.
   std::string time;
   std::string episode;

@@ -54,6 +54,7 @@ void BindData(nb::module_& module) {
       .def_ro("state", &Schema::state)
       .def_ro("action", &Schema::action)
       .def_ro("output", &Schema::output)
+      .def_ro("disturbance", &Schema::disturbance, "The actions that are measured, not chosen.")
       .def_ro("angles", &Schema::angles)
       .def_ro("quaternions", &Schema::quaternions)
       .def_ro("step", &Schema::step, "Seconds between rows, where known.")

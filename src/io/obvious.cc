@@ -109,7 +109,7 @@ LoadOptions WithObviousRoles(const Header& header, LoadOptions options, Notes& n
                  flags.timed_out,
                  flags.done,
                  flags.first};
-  for (const Names* selectors : {&options.action, &options.output}) {
+  for (const Names* selectors : {&options.action, &options.disturbance, &options.output}) {
     for (const std::string& selector : *selectors) {
       std::ranges::copy(MatchSelector(header.columns, selector).names, std::back_inserter(given));
     }

@@ -100,8 +100,9 @@ struct Role {
 };
 
 void SelectRoles(const Header& catalogue, const LoadOptions& options, Schema& schema) {
-  const std::array<Role, 3> roles = {{{"state", &options.state, &schema.state},
+  const std::array<Role, 4> roles = {{{"state", &options.state, &schema.state},
                                       {"action", &options.action, &schema.action},
+                                      {"disturbance", &options.disturbance, &schema.disturbance},
                                       {"output", &options.output, &schema.output}}};
   Names named;
   for (const Role& role : roles) {
@@ -145,6 +146,7 @@ void SelectRoles(const Header& catalogue, const LoadOptions& options, Schema& sc
       }
     }
   }
+  std::ranges::copy(schema.disturbance, std::back_inserter(schema.action));
 }
 
 Names StateColumns(const Schema& schema, const std::string& selector, std::string_view flag,
@@ -206,8 +208,9 @@ Schema SelectColumns(const Sources& sources, const LoadOptions& options, Notes& 
   if (topics && options.state.empty()) RefuseAmongTopics(sources, "");
   const LoadOptions roles =
       options.state.empty() ? WithObviousRoles(sources[0]->header(), options, notes) : options;
-  const Names selectors =
+  Names selectors =
       SignalNames({.state = roles.state, .action = roles.action, .output = roles.output});
+  std::ranges::copy(roles.disturbance, std::back_inserter(selectors));
   const Header catalogue = Catalogue(sources, selectors);
   for (const std::string& selector : selectors) {
     if (topics && MatchSelector(catalogue.columns, selector).names.empty())

@@ -1,4 +1,4 @@
-// The model file. docs/model-file.md describes the layout.
+// The model file. docs/architecture.md describes the layout.
 #include <fmt/core.h>
 #include <zlib.h>
 
@@ -26,7 +26,10 @@ using nlohmann::json;
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kMagic("farstep\0", 8);
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
+
+// Version 2 added the disturbances. A model without any stays open to older builds.
+std::uint32_t VersionFor(const Schema& schema) { return schema.disturbance.empty() ? 1 : 2; }
 
 std::uint32_t Checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -124,6 +127,10 @@ json Header(const Ensemble& ensemble) {
                  {"independent", ensemble.independent},
                  {"members", json::array()},
                  {"bands", json::array()}};
+  for (std::size_t c = 0; c < schema.action.size(); ++c) {
+    if (std::ranges::count(schema.disturbance, schema.action[c]) > 0)
+      header["disturbances"].push_back(c);
+  }
   for (const Angle& angle : schema.angles) header["angles_in_degrees"].push_back(angle.degrees);
   for (const Dynamics& member : ensemble.members) header["members"].push_back(ToJson(member.form));
   for (const BandTable& table : ensemble.bands) {
@@ -204,6 +211,12 @@ Ensemble ReadBody(Reader& reader) {
   TransferText(reader, ensemble);
   Require(std::set(schema.state.begin(), schema.state.end()).size() == schema.state.size(),
           "a state is named twice");
+  std::size_t least = 0;
+  for (const json& place : header.value("disturbances", json::array())) {
+    least = Count(place, least, most) + 1;
+    Require(least <= schema.action.size(), "a disturbance is not among the actions");
+    schema.disturbance.push_back(schema.action[least - 1]);
+  }
 
   for (auto* range : {&ensemble.lowest, &ensemble.highest}) {
     range->resize(schema.state.size() + schema.action.size());
@@ -239,7 +252,8 @@ std::string Model::ToBytes() const {
     body.Values(table.widths.data(), table.widths.size());
   }
   Writer file{std::string(kMagic)};
-  for (const std::uint32_t word : {kFormatVersion, Checksum(body.bytes)}) file.Values(&word, 1);
+  for (const std::uint32_t word : {VersionFor(schema()), Checksum(body.bytes)})
+    file.Values(&word, 1);
   return file.bytes + body.bytes;
 }
 
@@ -268,7 +282,9 @@ Model Model::FromBytes(std::string_view bytes, const std::string& name) {
                       name, version, kFormatVersion));
     }
     Require(version > 0 && checksum == Checksum(reader.rest), "its checksum does not match");
-    return Model(std::make_shared<Ensemble>(ReadBody(reader)));
+    Model model(std::make_shared<Ensemble>(ReadBody(reader)));
+    Require(version == VersionFor(model.schema()), "its version does not match its content");
+    return model;
   } catch (const std::invalid_argument& error) {
     throw damaged(error.what());
   } catch (const json::exception& error) {
