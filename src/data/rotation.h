@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/elementary.h"
+
 namespace farstep::internal {
 
 using Vector3 = std::array<double, 3>;
@@ -56,17 +58,13 @@ inline Vector3 Rodrigues(const Vector3& v, double a, double b, const Vector3& g)
 // rounding for the small turns of one step.
 struct Turn {
   explicit Turn(double square) {
-    if (square < 0.01) {
-      const double s = square;
-      sine = 1 - s / 6 * (1 - s / 20 * (1 - s / 42 * (1 - s / 72)));
-      versine = 0.5 - s / 24 * (1 - s / 30 * (1 - s / 56 * (1 - s / 90)));
-      remainder = 1.0 / 6 - s / 120 * (1 - s / 42 * (1 - s / 72));
-    } else {
-      const double t = std::sqrt(square);
-      sine = std::sin(t) / t;
-      versine = (1 - std::cos(t)) / square;
-      remainder = (1 - sine) / square;
-    }
+    const bool small = square < 0.01;
+    const double t = std::sqrt(square);
+    const double inverse = 1 / (small ? 1 : t);
+    const SineAndCosine wave = SinCos(t);
+    sine = small ? TaylorSum<1, 2, 5>(-square) : wave.sine * inverse;
+    versine = small ? TaylorSum<2, 2, 5>(-square) : (1 - wave.cosine) * inverse * inverse;
+    remainder = small ? TaylorSum<3, 2, 4>(-square) : (1 - sine) * inverse * inverse;
   }
   double sine;       // sin t / t
   double versine;    // (1 - cos t) / t^2

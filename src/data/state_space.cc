@@ -10,6 +10,7 @@
 
 #include "data/rotation.h"
 #include "kernels/buffer.h"
+#include "kernels/elementary.h"
 
 namespace farstep::internal {
 namespace {
@@ -127,9 +128,10 @@ void StateSpace::WrapLike(std::span<const double> lowest, std::span<const double
 }
 
 template <class Real>
-FARSTEP_VECTORIZED void StateSpace::Features(const double* state, const double* center,
-                                             const double* gain, Real* features,
-                                             std::size_t lanes) const {
+[[gnu::flatten]] FARSTEP_VECTORIZED void StateSpace::Features(const double* state,
+                                                              const double* center,
+                                                              const double* gain, Real* features,
+                                                              std::size_t lanes) const {
   for (const Block& block : blocks_) {
     const double* value = state + block.columns[0] * lanes;
     const auto set = [&](std::size_t k, std::size_t lane, double feature) {
@@ -139,12 +141,15 @@ FARSTEP_VECTORIZED void StateSpace::Features(const double* state, const double* 
     if (block.kind == Kind::kReal) {
       for (std::size_t l = 0; l < lanes; ++l) set(0, l, value[l]);
     } else if (block.kind == Kind::kAngle) {
+      const double unit = kTurn / block.period;
+      FARSTEP_INDEPENDENT_LANES
       for (std::size_t l = 0; l < lanes; ++l) {
-        const double radians = value[l] * (kTurn / block.period);
-        set(0, l, std::cos(radians));
-        set(1, l, std::sin(radians));
+        const SineAndCosine wave = SinCos(value[l] * unit);
+        set(0, l, wave.cosine);
+        set(1, l, wave.sine);
       }
     } else {
+      FARSTEP_INDEPENDENT_LANES
       for (std::size_t l = 0; l < lanes; ++l) {
         const auto matrix = Matrix(GetQuaternion(block, state, l, lanes));
         for (std::size_t k = 0; k < 9; ++k) set(k, l, matrix[k / 3][k % 3]);
@@ -157,10 +162,11 @@ template void StateSpace::Features(const double*, const double*, const double*, 
 template void StateSpace::Features(const double*, const double*, const double*, double*,
                                    std::size_t) const;
 
-FARSTEP_VECTORIZED void StateSpace::FeaturesAdjoint(const double* state, const double* gain,
-                                                    const float* feature_gradient,
-                                                    float* state_gradient,
-                                                    std::size_t lanes) const {
+[[gnu::flatten]] FARSTEP_VECTORIZED void StateSpace::FeaturesAdjoint(const double* state,
+                                                                     const double* gain,
+                                                                     const float* feature_gradient,
+                                                                     float* state_gradient,
+                                                                     std::size_t lanes) const {
   for (const Block& block : blocks_) {
     float* out = state_gradient + block.channel * lanes;
     const auto get = [&](std::size_t k, std::size_t lane) {
@@ -171,15 +177,17 @@ FARSTEP_VECTORIZED void StateSpace::FeaturesAdjoint(const double* state, const d
       for (std::size_t l = 0; l < lanes; ++l) out[l] += get(0, l);
     } else if (block.kind == Kind::kAngle) {
       const double unit = kTurn / block.period;
+      FARSTEP_INDEPENDENT_LANES
       for (std::size_t l = 0; l < lanes; ++l) {
-        const double radians = state[block.columns[0] * lanes + l] * unit;
-        out[l] += static_cast<float>(
-            unit * (get(1, l) * std::cos(radians) - get(0, l) * std::sin(radians)));
+        const SineAndCosine wave = SinCos(state[block.columns[0] * lanes + l] * unit);
+        out[l] += static_cast<float>(unit * (get(1, l) * wave.cosine - get(0, l) * wave.sine));
       }
     } else {
       // A turn e moves each row r of the matrix by r x e.
+      FARSTEP_INDEPENDENT_LANES
       for (std::size_t l = 0; l < lanes; ++l) {
         const auto matrix = Matrix(GetQuaternion(block, state, l, lanes));
+#pragma GCC unroll 3
         for (std::size_t r = 0; r < 3; ++r) {
           const Vector3 row_gradient{get(3 * r, l), get(3 * r + 1, l), get(3 * r + 2, l)};
           AddVector(Cross(row_gradient, matrix[r]), 1, out + l, lanes);
@@ -189,8 +197,8 @@ FARSTEP_VECTORIZED void StateSpace::FeaturesAdjoint(const double* state, const d
   }
 }
 
-FARSTEP_VECTORIZED void StateSpace::Plus(const double* state, const double* change, double* sum,
-                                         std::size_t lanes) const {
+[[gnu::flatten]] FARSTEP_VECTORIZED void StateSpace::Plus(const double* state, const double* change,
+                                                          double* sum, std::size_t lanes) const {
   for (const Block& block : blocks_) {
     const double* by = change + block.channel * lanes;
     if (block.kind != Kind::kQuaternion) {
@@ -198,6 +206,7 @@ FARSTEP_VECTORIZED void StateSpace::Plus(const double* state, const double* chan
       for (std::size_t l = 0; l < lanes; ++l) sum[at + l] = state[at + l] + by[l];
       continue;
     }
+    FARSTEP_INDEPENDENT_LANES
     for (std::size_t l = 0; l < lanes; ++l) {
       const Vector4 q = GetQuaternion(block, state, l, lanes);
       SetQuaternion(block, Compose(q, Exp(GetVector(by + l, lanes))), sum, l, lanes);
@@ -205,11 +214,15 @@ FARSTEP_VECTORIZED void StateSpace::Plus(const double* state, const double* chan
   }
 }
 
-FARSTEP_VECTORIZED void StateSpace::PlusAdjoint(const double* change, float* gradient,
-                                                float* change_gradient, std::size_t lanes) const {
+[[gnu::flatten]] FARSTEP_VECTORIZED void StateSpace::PlusAdjoint(const double* change,
+                                                                 float* gradient,
+                                                                 float* change_gradient,
+                                                                 std::size_t lanes) const {
   std::copy_n(gradient, tangent_size_ * lanes, change_gradient);
   for (const Block& block : blocks_) {
-    for (std::size_t l = 0; block.kind == Kind::kQuaternion && l < lanes; ++l) {
+    if (block.kind != Kind::kQuaternion) continue;
+    FARSTEP_INDEPENDENT_LANES
+    for (std::size_t l = 0; l < lanes; ++l) {
       const std::size_t at = block.channel * lanes + l;
       const Vector3 v = GetVector(change + at, lanes);
       const Vector3 g = GetVector(gradient + at, lanes);
@@ -268,6 +281,31 @@ FARSTEP_VECTORIZED void StateSpace::Difference(const double* to, const double* f
       SetQuaternion(block, {a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]}, difference, l,
                     lanes);
     }
+  }
+}
+
+[[gnu::flatten]] FARSTEP_VECTORIZED void StateSpace::AddSquaredDistance(const Block& block,
+                                                                        const double* state,
+                                                                        const double* target,
+                                                                        double weight, double* sums,
+                                                                        std::size_t lanes) {
+  if (block.kind == Kind::kQuaternion) {
+    const Vector4 goal = Normalized(GetQuaternion(block, target, 0, 1));
+    FARSTEP_INDEPENDENT_LANES
+    for (std::size_t l = 0; l < lanes; ++l) {
+      // Unlike 1 - cos, this has no cancellation, and is not upset by a norm that is nearly 1.
+      const Vector4 q = Aligned(GetQuaternion(block, state, l, lanes), goal);
+      const Vector4 chord{q[0] - goal[0], q[1] - goal[1], q[2] - goal[2], q[3] - goal[3]};
+      sums[l] += 4 * weight * Dot(chord, chord);
+    }
+    return;
+  }
+  const double* value = state + block.columns[0] * lanes;
+  const double goal = target[block.columns[0]];
+  const double period = block.period;
+  for (std::size_t l = 0; l < lanes; ++l) {
+    const double error = period > 0 ? Wrapped(value[l] - goal, period) : value[l] - goal;
+    sums[l] += weight * error * error;
   }
 }
 

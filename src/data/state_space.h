@@ -81,6 +81,11 @@ class StateSpace {
   [[nodiscard]] static double Distance(const Block& block, const double* difference,
                                        std::size_t lane, std::size_t lanes);
 
+  // Adds weight * distance^2 from the one state `target`. For quaternions an angle t apart, the
+  // distance is 4 sin(t / 4), which is within 3% of t up to a quarter turn.
+  static void AddSquaredDistance(const Block& block, const double* state, const double* target,
+                                 double weight, double* sums, std::size_t lanes);
+
   // The arithmetic, circular or chordal mean of each block.
   void Mean(std::span<const double* const> states, double* mean, std::size_t lanes) const;
 

@@ -21,7 +21,7 @@ inline constexpr double kRoundingShift = 0x1.8p52;
 
 // The sum of x^k / (kFirst + k * kStride)! over k < kTerms.
 template <std::size_t kFirst, std::size_t kStride, std::size_t kTerms>
-[[gnu::always_inline]] inline double Series(double x) {
+[[gnu::always_inline]] inline double TaylorSum(double x) {
   constexpr double kCoefficient = [] {
     double factorial = 1;
     for (std::size_t k = 2; k <= kFirst; ++k) factorial *= static_cast<double>(k);
@@ -30,7 +30,7 @@ template <std::size_t kFirst, std::size_t kStride, std::size_t kTerms>
   if constexpr (kTerms == 1) {
     return kCoefficient;
   } else {
-    return kCoefficient + x * Series<kFirst + kStride, kStride, kTerms - 1>(x);
+    return kCoefficient + x * TaylorSum<kFirst + kStride, kStride, kTerms - 1>(x);
   }
 }
 
@@ -45,8 +45,8 @@ struct SineAndCosine {
   const double quarters = shifted - kRoundingShift;
   // pi / 2 in two parts, the first short enough for its product to be exact.
   const double r = (x - quarters * 0x1.921fb544p0) - quarters * 0x1.0b4611a626331p-34;
-  const double sine = r * Series<1, 2, 8>(-r * r);
-  const double cosine = Series<0, 2, 9>(-r * r);
+  const double sine = r * TaylorSum<1, 2, 8>(-r * r);
+  const double cosine = TaylorSum<0, 2, 9>(-r * r);
   const auto quadrant = std::bit_cast<std::uint64_t>(shifted);
   const bool odd = (quadrant & 1) != 0;
   const auto with_sign = [](double value, std::uint64_t turn) {
@@ -63,7 +63,7 @@ struct SineAndCosine {
   const double doublings = shifted - kRoundingShift;
   // ln 2 in two parts.
   const double r = (x - doublings * 0x1.62e42feep-1) - doublings * 0x1.a39ef35793c76p-33;
-  return Series<0, 1, 13>(r) *
+  return TaylorSum<0, 1, 13>(r) *
          std::bit_cast<double>((std::bit_cast<std::uint64_t>(shifted) + 1023) << 52);
 }
 
