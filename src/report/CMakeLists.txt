@@ -7,8 +7,8 @@ if(NOT FARSTEP_PLOTLY_JS)
 endif()
 
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
+file(GLOB page_files CONFIGURE_DEPENDS ${page}/*)
 set_source_files_properties(
   assets.cc
   PROPERTIES COMPILE_DEFINITIONS "FARSTEP_PAGE=\"${page}\";FARSTEP_PLOTLY=\"${FARSTEP_PLOTLY_JS}\""
-             OBJECT_DEPENDS
-             "${page}/report.html;${page}/report.css;${page}/report.js;${FARSTEP_PLOTLY_JS}")
+             OBJECT_DEPENDS "${page_files};${FARSTEP_PLOTLY_JS}")

@@ -1,11 +1,11 @@
 #include "report/assets.h"
 
-// The assembler reads megabytes at once, where the compiler would take many seconds.
-#define FARSTEP_EMBED(symbol, path)                                              \
-  asm(".pushsection .rodata\n.global " #symbol "\n.hidden " #symbol "\n" #symbol \
-      ":"                                                                        \
-      "\n.incbin \"" path "\"\n.byte 0\n.popsection")
+#include "report/embed.h"
 
+FARSTEP_EMBED(kFarstepPageHtml, FARSTEP_PAGE "/page.html");
+FARSTEP_EMBED(kFarstepPageJs, FARSTEP_PAGE "/page.js");
+FARSTEP_EMBED(kFarstepChartsHtml, FARSTEP_PAGE "/charts.html");
+FARSTEP_EMBED(kFarstepChartsJs, FARSTEP_PAGE "/charts.js");
 FARSTEP_EMBED(kFarstepReportHtml, FARSTEP_PAGE "/report.html");
 FARSTEP_EMBED(kFarstepReportCss, FARSTEP_PAGE "/report.css");
 FARSTEP_EMBED(kFarstepReportJs, FARSTEP_PAGE "/report.js");

@@ -4,6 +4,10 @@
 
 namespace farstep::internal {
 
+extern "C" const char kFarstepPageHtml[];
+extern "C" const char kFarstepPageJs[];
+extern "C" const char kFarstepChartsHtml[];
+extern "C" const char kFarstepChartsJs[];
 extern "C" const char kFarstepReportHtml[];
 extern "C" const char kFarstepReportCss[];
 extern "C" const char kFarstepReportJs[];

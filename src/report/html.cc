@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <map>
-#include <string_view>
 
 #include "farstep/report.h"
 #include "report/assets.h"
 #include "report/inspection.h"
 #include "report/json.h"
+#include "report/page.h"
 #include "report/verdict.h"
 
 namespace farstep::internal {
@@ -72,39 +71,14 @@ Json PageData(const FitResult& result, const std::string& command) {
   return json;
 }
 
-// Without a "<", nothing in the data can end its script element.
-std::string ScriptSafe(std::string_view json) {
-  std::string safe;
-  for (const char letter : json) {
-    safe += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
-  }
-  return safe;
-}
-
-// Replaces each {{name}} in one pass, so that what is put in is never searched.
-std::string Fill(std::string_view page, const std::map<std::string_view, std::string_view>& parts) {
-  std::string filled;
-  for (auto open = page.find("{{"); open != std::string_view::npos; open = page.find("{{")) {
-    const std::size_t close = page.find("}}", open);
-    filled += page.substr(0, open);
-    filled += parts.at(page.substr(open + 2, close - open - 2));
-    page.remove_prefix(close + 2);
-  }
-  return filled += page;
-}
-
 }  // namespace
 }  // namespace farstep::internal
 
 namespace farstep {
 
 std::string ReportHtml(const FitResult& result, const std::string& command) {
-  const std::string data =
-      internal::ScriptSafe(internal::Dump(internal::PageData(result, command)));
-  return internal::Fill(internal::kFarstepReportHtml, {{"style", internal::kFarstepReportCss},
-                                                       {"data", data},
-                                                       {"plotly", internal::kFarstepPlotlyJs},
-                                                       {"script", internal::kFarstepReportJs}});
+  return internal::PageHtml(internal::kFarstepReportHtml, internal::kFarstepReportJs,
+                            internal::PageData(result, command));
 }
 
 }  // namespace farstep

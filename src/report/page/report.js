@@ -1,10 +1,5 @@
 "use strict";
 
-// Users' text enters the page only as text nodes, or through plotText.
-
-const data = JSON.parse(document.getElementById("data").textContent);
-const MODEL = "#1766c9";
-const TRUTH = "#1b2430";
 const BAND = "rgba(23, 102, 201, 0.22)";
 const OUTER_BAND = "rgba(23, 102, 201, 0.09)";
 const BASELINES = ["#8895a7", "#e08a1e", "#2a9d78", "#a05cc0", "#d1495b"];
@@ -18,37 +13,6 @@ const contenders = [
   })),
 ];
 
-// Elements
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
-
-// A section with nothing to show is dropped.
-function fill(id, children) {
-  const node = document.getElementById(id);
-  if (children.length === 0) node.closest("section").remove();
-  node.append(...children);
-}
-
-function table([header, ...rows], { textColumns = [], chosen = -1 } = {}) {
-  const cells = (tag, row) =>
-    row.map((cell, i) => element(tag, textColumns.includes(i) ? "text" : "", cell));
-  return element("table", "", element("tr", "", ...cells("th", header)),
-    ...rows.map((row, i) => element("tr", i === chosen ? "chosen" : "", ...cells("td", row))));
-}
-
-function legendKeys(keys) {
-  return keys.map(({ name, color, band }) => {
-    const swatch = element("i", band ? "band" : "");
-    swatch.style.background = color;
-    return element("span", "", swatch, name);
-  });
-}
-
 const figure = (value, missing = "diverged") =>
   value === null ? missing : String(Number(value.toPrecision(3)));
 const whole = (value) => value.toLocaleString("en");
@@ -58,45 +22,6 @@ const shortList = (items, most) =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 
 // Plots
-
-// Plotly reads tags and entities in its labels.
-const plotText = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
-
-function line(x, y, { name, color, width = 1.5, dash }) {
-  return { x, y, name: plotText(name), mode: x.length > 1 ? "lines" : "markers",
-    line: { color, width, dash }, marker: { color } };
-}
-
-function band(x, low, high, fillcolor) {
-  const known = x.map((_, i) => i).filter((i) => Number.isFinite(low[i]) && Number.isFinite(high[i]));
-  const back = [...known].reverse();
-  return { x: [...known, ...back].map((i) => x[i]),
-    y: [...known.map((i) => low[i]), ...back.map((i) => high[i])],
-    fill: "toself", fillcolor, mode: "none", hoverinfo: "skip" };
-}
-
-const level = (x, y, name) =>
-  line([x[0], x.at(-1)], [y, y], { name, color: TRUTH, width: 1, dash: "dot" });
-
-// Plots are drawn one to a task, so that the page shows at once.
-let drawing = Promise.resolve();
-
-function panel(title, hint, traces, yaxis = {}, xTitle = "steps ahead") {
-  const plot = element("div", "plot");
-  const axis = { gridcolor: "#edf0f5", zeroline: false, automargin: true, exponentformat: "e" };
-  const layout = {
-    margin: { l: 48, r: 8, t: 6, b: 38 },
-    font: { family: "system-ui, sans-serif", size: 11, color: "#5d6b7c" },
-    showlegend: false,
-    hovermode: "x unified",
-    xaxis: { ...axis, exponentformat: "none", title: { text: xTitle, standoff: 6 } },
-    yaxis: { ...axis, minexponent: 4, ...yaxis },
-  };
-  drawing = drawing.then(() => new Promise((next) => setTimeout(next))).then(() =>
-    plot.isConnected && Plotly.newPlot(plot, traces, layout, { displayModeBar: false, responsive: true }))
-    .catch(console.error);
-  return element("div", "", element("h3", "", title), ...(hint ? [element("p", "hint", hint)] : []), plot);
-}
 
 function pagedPanels(items, makePanel) {
   const grid = element("div", "panels");
@@ -147,7 +72,6 @@ function showHeader() {
   const { scores, trust, model } = data;
   fill("title", [`Forecasting ${shortList(model.columns.state, 5)}`]);
   fill("model", [`Model: ${data.verdict.model}.`]);
-  const tile = (value, label) => element("div", "tile", element("b", "", value), element("span", "", label));
   const r2 = scores.mean_r2 === null ? "–" : scores.mean_r2 > -10 ? scores.mean_r2.toFixed(4) : figure(scores.mean_r2);
   fill("tiles", [
     tile(count(scores.horizon, "step"), `horizon${seconds(scores.horizon)}`),
@@ -185,18 +109,17 @@ function showCurves() {
   fill("legend", legendKeys([...contenders,
     { name: "to the 65th percentile", color: BAND, band: true },
     { name: "to the 95th", color: OUTER_BAND, band: true }]));
-  const logarithmic = { type: "log", exponentformat: "power", minexponent: 3, minorloglabels: "none" };
   const lowest = Math.max(-2, Math.min(0, ...scores.r2.filter(Number.isFinite)));
   const r2Axis = contenders.some((one) => one.scores.r2.some((value) => value < lowest - 0.5))
     ? { range: [lowest - 0.5, 1.05] } : {};
   const panels = [
     panel("Normalised error", "Mean over states of (error / range)², as the median over windows.",
-      percentileTraces((one) => one.steps, (one) => one.error), logarithmic),
+      percentileTraces((one) => one.steps, (one) => one.error), LOGARITHMIC),
     panel("R²", "Share of the variance explained at each step, as a mean over states.",
       compare((one) => line(one.scores.steps, one.scores.r2, one)), r2Axis),
     panel("One-step error along the episodes", "The same error, one step ahead of each logged row.",
-      percentileTraces((one) => one.one_step_error.rows, (one) => one.one_step_error), logarithmic,
-      "row in the episode"),
+      percentileTraces((one) => one.one_step_error.rows, (one) => one.one_step_error), LOGARITHMIC,
+      { title: "row in the episode" }),
   ];
   if (scores.coverage.length > 0 && scores.windows >= FEWEST_WINDOWS_FOR_COVERAGE) {
     panels.push(panel("Coverage of the bands", "Share of logged values inside the 90% bands.",
