@@ -24,6 +24,7 @@ class NetworkOptimizer {
   // Stores the gradient, laid out like the weights, and returns its squared norm.
   double Gather(Passes passes, Team& team);
   [[nodiscard]] const Floats& gradient() const { return gradient_; }
+  Floats& gradient() { return gradient_; }
   // Steps along the gathered gradient times `scale`.
   void Apply(double rate, double decay, float scale, Team& team);
 
