@@ -1,10 +1,5 @@
 // The model file. docs/architecture.md describes the layout.
-#include <fmt/core.h>
-#include <zlib.h>
-
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <stdexcept>
@@ -12,65 +7,25 @@
 
 #include "base/files.h"
 #include "farstep/model.h"
+#include "model/archive.h"
 #include "model/ensemble.h"
 
 namespace farstep {
 namespace {
 
 using internal::BandTable;
+using internal::ByteReader;
 using internal::Dynamics;
 using internal::Ensemble;
 using internal::Form;
+using internal::Require;
 using nlohmann::json;
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr std::string_view kMagic("farstep\0", 8);
-constexpr std::uint32_t kFormatVersion = 2;
+constexpr internal::FileKind kModelFile{
+    {"farstep\0", 8}, 2, "model", "the model.farstep that fit wrote", "fit the model again"};
 
 // Version 2 added the disturbances. A model without any stays open to older builds.
 std::uint32_t VersionFor(const Schema& schema) { return schema.disturbance.empty() ? 1 : 2; }
-
-std::uint32_t Checksum(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-void Require(bool condition, const char* what) {
-  if (!condition) throw std::invalid_argument(what);
-}
-
-// Writer and Reader go through the same Transfer functions, so that they cannot disagree.
-struct Writer {
-  template <class T>
-  void Values(const T* values, std::size_t count) {
-    if (count > 0) bytes.append(reinterpret_cast<const char*>(values), count * sizeof(T));
-  }
-  void Text(const std::string& text) {
-    const std::uint64_t size = text.size();
-    Values(&size, 1);
-    bytes += text;
-  }
-  std::string bytes;
-};
-
-struct Reader {
-  std::string_view Take(std::size_t size) {
-    Require(size <= rest.size(), "it ends early");
-    return std::exchange(rest, rest.substr(size)).substr(0, size);
-  }
-  template <class T>
-  void Values(T* values, std::size_t count) {
-    std::ranges::copy(Take(count * sizeof(T)), reinterpret_cast<char*>(values));
-    Require(std::all_of(values, values + count, [](T value) { return !std::isnan(value); }),
-            "it holds a NaN");
-  }
-  void Text(std::string& text) {
-    std::uint64_t size = 0;
-    Values(&size, 1);
-    text = Take(size);
-  }
-  std::string_view rest;
-};
 
 // Names are kept as bytes and not in the JSON, which could only hold valid UTF-8.
 template <class Archive, class Owner>
@@ -94,13 +49,7 @@ void TransferMember(Archive& archive, Member& member) {
         &s.target_scale, &s.innovation_scale, &s.hidden_rate, &s.origin, &member.sensor_variance}) {
     archive.Values(values->data(), values->size());
   }
-  for (auto* network : {&member.step, &member.corrector}) {
-    for (const internal::Layer& layer : network->layers()) {
-      for (std::size_t i = 0; i < layer.inputs && layer.outputs > 0; ++i) {
-        archive.Values(&network->weights()[layer.offset + i * layer.stride], layer.outputs);
-      }
-    }
-  }
+  for (auto* network : {&member.step, &member.corrector}) TransferWeights(archive, *network);
 }
 
 json ToJson(const Form& form) {
@@ -190,7 +139,7 @@ Form ReadForm(const json& header, const Schema& schema, std::size_t bytes_left) 
   return form;
 }
 
-Ensemble ReadBody(Reader& reader) {
+Ensemble ReadBody(ByteReader& reader) {
   std::string text;
   reader.Text(text);
   const json header = json::parse(text);
@@ -234,62 +183,38 @@ Ensemble ReadBody(Reader& reader) {
     reader.Values(table.widths.data(), table.widths.size());
     ensemble.bands.push_back(std::move(table));
   }
-  Require(reader.rest.empty(), "it has bytes after its end");
   return ensemble;
 }
 
 }  // namespace
 
 std::string Model::ToBytes() const {
-  Writer body;
-  body.Text(Header(*ensemble_).dump());
-  TransferText(body, *ensemble_);
-  for (const auto* range : {&ensemble_->lowest, &ensemble_->highest}) {
-    body.Values(range->data(), range->size());
-  }
-  for (const Dynamics& member : ensemble_->members) TransferMember(body, member);
-  for (const BandTable& table : ensemble_->bands) {
-    body.Values(table.widths.data(), table.widths.size());
-  }
-  Writer file{std::string(kMagic)};
-  for (const std::uint32_t word : {VersionFor(schema()), Checksum(body.bytes)})
-    file.Values(&word, 1);
-  return file.bytes + body.bytes;
+  internal::FileKind kind = kModelFile;
+  kind.version = VersionFor(schema());
+  return Seal(kind, [&](internal::ByteWriter& body) {
+    body.Text(Header(*ensemble_).dump());
+    TransferText(body, *ensemble_);
+    for (const auto* range : {&ensemble_->lowest, &ensemble_->highest}) {
+      body.Values(range->data(), range->size());
+    }
+    for (const Dynamics& member : ensemble_->members) TransferMember(body, member);
+    for (const BandTable& table : ensemble_->bands) {
+      body.Values(table.widths.data(), table.widths.size());
+    }
+  });
 }
 
 Model Model::FromBytes(std::string_view bytes, const std::string& name) {
-  if (!bytes.starts_with(kMagic) && !kMagic.starts_with(bytes)) {
-    throw std::runtime_error(
-        fmt::format("\"{}\" is not a farstep model. Name the model.farstep that fit wrote.", name));
-  }
-  const auto damaged = [&](const char* cause) {
-    return std::runtime_error(fmt::format(
-        "\"{}\" is damaged or cut off after {} bytes: {}. Copy it again, or fit the model again.",
-        name, bytes.size(), cause));
-  };
-  try {
-    Reader reader{bytes};
-    reader.Take(kMagic.size());
-    std::uint32_t version = 0;
-    std::uint32_t checksum = 0;
-    reader.Values(&version, 1);
-    reader.Values(&checksum, 1);
-    if (version > kFormatVersion) {
-      throw std::runtime_error(
-          fmt::format("\"{}\" has format version {}; this build reads up to version {}. Upgrade "
-                      "farstep to open "
-                      "it.",
-                      name, version, kFormatVersion));
+  std::shared_ptr<const Ensemble> ensemble;
+  Unseal(kModelFile, bytes, name, [&](ByteReader& body) {
+    try {
+      ensemble = std::make_shared<Ensemble>(ReadBody(body));
+    } catch (const json::exception& error) {
+      throw std::invalid_argument(error.what());
     }
-    Require(version > 0 && checksum == Checksum(reader.rest), "its checksum does not match");
-    Model model(std::make_shared<Ensemble>(ReadBody(reader)));
-    Require(version == VersionFor(model.schema()), "its version does not match its content");
-    return model;
-  } catch (const std::invalid_argument& error) {
-    throw damaged(error.what());
-  } catch (const json::exception& error) {
-    throw damaged(error.what());
-  }
+    Require(body.version == VersionFor(ensemble->schema), "its version does not match its content");
+  });
+  return Model(std::move(ensemble));
 }
 
 Model Model::Load(const std::filesystem::path& path) {
