@@ -33,13 +33,13 @@ BackwardPass::BackwardPass(const ForwardPass& forward, std::size_t taped)
   }
 }
 
-const float* BackwardPass::Run(std::size_t slot, std::size_t wanted_inputs) {
+void BackwardPass::Propagate(std::size_t slot, std::size_t wanted_inputs, bool keep) {
   const std::vector<Layer>& layers = network_->layers();
   const float* gradient = output_gradient_.data();
   bool has_input_gradient = false;
   for (std::size_t k = layers.size(); k-- > 0;) {
     const Layer& layer = layers[k];
-    Keep(k, slot, gradient);
+    if (keep) Keep(k, slot, gradient);
     Product product{.columns = lanes_,
                     .depth = layer.outputs,
                     .a = &network_->weights()[layer.offset],
@@ -77,7 +77,16 @@ const float* BackwardPass::Run(std::size_t slot, std::size_t wanted_inputs) {
     Multiply(product);
     gradient = product.c;
   }
+}
 
+const float* BackwardPass::RunFixed(std::size_t slot, std::size_t wanted_inputs) {
+  Propagate(slot, wanted_inputs, /*keep=*/false);
+  return input_gradient_.data();
+}
+
+const float* BackwardPass::Run(std::size_t slot, std::size_t wanted_inputs) {
+  const std::vector<Layer>& layers = network_->layers();
+  Propagate(slot, wanted_inputs, /*keep=*/true);
   ++pending_;
   if (slot % group_ == 0 && slot > 0) {
     for (std::size_t k = 0; k < layers.size(); ++k) {

@@ -25,6 +25,8 @@ class BackwardPass {
   float* output_gradient() { return output_gradient_.data(); }
   // Returns the gradient of the first `wanted_inputs` inputs, valid until the next call.
   const float* Run(std::size_t slot, std::size_t wanted_inputs);
+  // The same for a network that is held fixed: the weight gradient is left as it is.
+  const float* RunFixed(std::size_t slot, std::size_t wanted_inputs);
 
   // Adds the gradient of weight rows [first_row, first_row + rows) to `sum`, whose stride is the
   // layer's, or overwrites it unless `accumulate`.
@@ -32,6 +34,7 @@ class BackwardPass {
                          bool accumulate) const;
 
  private:
+  void Propagate(std::size_t slot, std::size_t wanted_inputs, bool keep);
   void Keep(std::size_t layer, std::size_t slot, const float* gradient);
   void MultiplyPending(std::size_t layer, std::size_t first_slot, std::size_t first_row,
                        std::size_t rows, float* sum, bool accumulate) const;

@@ -25,6 +25,10 @@ FARSTEP_VECTORIZED double SquaredNorm(const Floats& values) {
   return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
+FARSTEP_VECTORIZED void Approach(const float* goal, std::size_t count, float share, float* values) {
+  for (std::size_t i = 0; i < count; ++i) values[i] += share * (goal[i] - values[i]);
+}
+
 }  // namespace
 
 NetworkOptimizer::NetworkOptimizer(Network& network, Optimizer kind)
@@ -104,11 +108,20 @@ void NetworkOptimizer::GatherAndApply(Passes passes, double rate, double decay, 
   });
 }
 
+void NetworkOptimizer::KeepAverage(Network& average, double share) {
+  average_ = &average;
+  average_share_ = static_cast<float>(share);
+}
+
 void NetworkOptimizer::ApplyAdamTo(const Piece& piece, const AdamStep& step,
                                    const float* gradient) {
   ApplyAdam(step, gradient, piece.size, &mean_[piece.offset], &square_[piece.offset],
             &network_->weights()[piece.offset]);
   network_->Pair(network_->layers()[piece.layer], piece.first_row, piece.rows);
+  if (average_ == nullptr) return;
+  Approach(&network_->weights()[piece.offset], piece.size, average_share_,
+           &average_->weights()[piece.offset]);
+  average_->Pair(average_->layers()[piece.layer], piece.first_row, piece.rows);
 }
 
 }  // namespace farstep::internal

@@ -31,6 +31,17 @@ class NetworkOptimizer {
   // Adam alone: forms the gradient piece by piece and uses it from the cache, never storing it.
   void GatherAndApply(Passes passes, double rate, double decay, Team& team);
 
+  // Adam alone: each update also moves `average`, of the same shape, by `share` of the way to the
+  // new weights.
+  void KeepAverage(Network& average, double share);
+
+  // Adam alone: saves or restores what it has learned.
+  template <class Archive>
+  void Transfer(Archive& archive) {
+    archive.Plain(updates_);
+    for (Floats* moment : {&mean_, &square_}) archive.Plain(moment->data(), moment->size());
+  }
+
  private:
   struct Piece {
     std::size_t layer;
@@ -45,6 +56,8 @@ class NetworkOptimizer {
   void ApplyAdamTo(const Piece& piece, const AdamStep& step, const float* gradient);
 
   Network* network_;
+  Network* average_ = nullptr;
+  float average_share_ = 0;
   std::size_t updates_ = 0;
   std::vector<Piece> pieces_;
   Floats gradient_;
