@@ -10,6 +10,7 @@
 
 #include "farstep/data.h"
 #include "farstep/model.h"
+#include "farstep/system.h"
 
 namespace farstep {
 
@@ -20,7 +21,12 @@ struct EvaluateOptions {
   std::optional<int> history;
   Propagation propagation = Propagation::kExpectation;
   std::uint64_t seed = 0;
-  int threads = 0;  // 0 uses every core.
+  int threads = 0;        // 0 uses every core.
+  bool normalize = true;  // Divide by each state's range, in Scores::error and one_step_error.
+  // Closes the loop: each action is computed from the predicted state, and not read from the log.
+  // One for all episodes or one for each, on the data's columns. Each is shown its episode from
+  // the first row, and copied where a window starts. Copies run on `threads` threads at once.
+  std::vector<Feedback> controllers;
 };
 
 struct Percentiles {

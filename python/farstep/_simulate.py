@@ -14,6 +14,20 @@ if TYPE_CHECKING:
     import gymnasium
 
 
+def checked(policy: Callable[[Array], ArrayLike] | None) -> Callable[[Array, int], Array] | None:
+    """The policy as the core calls it, with the number of actions that it must give."""
+    if policy is None:
+        return None
+
+    def act(state: Array, size: int) -> Array:
+        action = np.ascontiguousarray(policy(state), dtype=np.float64).ravel()
+        if action.size != size:
+            raise ValueError(f"The policy gave {action.size} actions. The system takes {size}.")
+        return action
+
+    return act
+
+
 @documented(_core.Command.SIMULATE)
 def simulate(
     system: "str | gymnasium.Env[Any, Any]",
@@ -21,21 +35,9 @@ def simulate(
     policy: Callable[[Array], ArrayLike] | None = None,
     **options: OptionValue,
 ) -> _core.Dataset:
-    """Runs "pendulum", "gym:ID" or an environment with box spaces, and returns its logs.
+    """Runs a built-in system, "gym:ID" or an environment with box spaces, and returns its logs.
 
-    `policy` gives the action for a state. Without it, actions are random.
+    `policy` gives the action for a state. Without it, the system's own controller acts, or
+    actions are random. `farstep simulate list` describes the systems and their parameters.
     """
-    parsed = parse(_core.Command.SIMULATE, options)
-
-    def act(state: Array, size: int) -> Array:
-        assert policy is not None
-        action = np.ascontiguousarray(policy(state), dtype=np.float64).ravel()
-        if action.size != size:
-            raise ValueError(f"The policy gave {action.size} actions. The system takes {size}.")
-        return action
-
-    if isinstance(system, str):
-        return _core.simulate(system, parsed, policy and act)
-    from farstep._gym_system import GymSystem
-
-    return _core.simulate(GymSystem(system), parsed, policy and act)
+    return _core.simulate(system, parse(_core.Command.SIMULATE, options), checked(policy))

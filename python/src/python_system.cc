@@ -1,7 +1,8 @@
-// A system whose steps run in Python.
-#include <algorithm>
+#include "python_system.h"
 
-#include "bindings.h"
+#include <nanobind/stl/map.h>
+
+#include <algorithm>
 
 namespace farstep::python {
 namespace {
@@ -15,6 +16,7 @@ class PythonSystem : public System {
     info_.schema.step = nb::cast<std::optional<double>>(system_.attr("step_seconds"));
     info_.action_low = nb::cast<std::vector<double>>(system_.attr("action_low"));
     info_.action_high = nb::cast<std::vector<double>>(system_.attr("action_high"));
+    info_.episode_steps = nb::cast<int>(system_.attr("episode_steps"));
   }
   ~PythonSystem() override {
     const nb::gil_scoped_acquire acquired;
@@ -46,11 +48,24 @@ class PythonSystem : public System {
   SystemInfo info_;
 };
 
-std::unique_ptr<System> MakeGymSystem(const std::string& id) {
-  return InPython([&] { return WrapSystem(Import("farstep._gym_system", "GymSystem")(id)); });
+std::unique_ptr<System> WrapEnvironment(nb::handle environment, const SystemOptions& options) {
+  return WrapSystem(Import("farstep._gym_system", "GymSystem")(
+      environment, options.parameters, options.sample_rate, options.process_noise,
+      options.process_noise_shape == NoiseShape::kUniform));
+}
+
+std::unique_ptr<System> MakeGymSystem(const std::string& id, const SystemOptions& options) {
+  return InPython([&] { return WrapEnvironment(nb::cast(id), options); });
 }
 
 }  // namespace
+
+std::unique_ptr<System> SystemOf(nb::handle system, const SystemOptions& options) {
+  if (nb::isinstance<nb::str>(system)) {
+    return MakeSystem(nb::cast<std::string>(system), options, PythonGym());
+  }
+  return AddSensors(WrapEnvironment(system, options), options);
+}
 
 std::unique_ptr<System> WrapSystem(nb::object system) {
   return std::make_unique<PythonSystem>(std::move(system));

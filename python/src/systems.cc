@@ -3,25 +3,26 @@
 #include "bindings.h"
 #include "farstep/model_episodes.h"
 #include "farstep/system.h"
+#include "python_system.h"
 
 namespace farstep::python {
 namespace {
 
 // `policy` is None, or takes the state and the number of actions, and returns that many.
-Dataset SimulateSystem(nb::object system, const Options& options, nb::handle policy) {
-  const std::unique_ptr<System> made =
-      nb::isinstance<nb::str>(system)
-          ? MakeSystem(nb::cast<std::string>(system), PythonExtensions().gym)
-          : WrapSystem(std::move(system));
+Feedback FeedbackOf(nb::handle policy) {
+  if (policy.is_none()) return {};
+  return [policy](std::span<const double> state, std::span<double> action) {
+    const nb::gil_scoped_acquire acquired;
+    const auto chosen = nb::cast<InputArray<1>>(policy(Copy(state).cast(), action.size()));
+    std::ranges::copy(Span(chosen), action.begin());
+  };
+}
+
+Dataset SimulateSystem(nb::handle system, const Options& options, nb::handle policy) {
+  const std::unique_ptr<System> made = SystemOf(system, options.system);
   SimulateOptions simulate = options.simulate;
   simulate.progress = [](double /*fraction*/) { CheckSignals(); };
-  if (!policy.is_none()) {
-    simulate.policy = [&](std::span<const double> state, std::span<double> action) {
-      const nb::gil_scoped_acquire acquired;
-      const auto chosen = nb::cast<InputArray<1>>(policy(Copy(state).cast(), action.size()));
-      std::ranges::copy(Span(chosen), action.begin());
-    };
-  }
+  simulate.policy = FeedbackOf(policy);
   return WithoutGil([&] { return Simulate(*made, simulate); });
 }
 

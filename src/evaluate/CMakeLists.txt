@@ -1,1 +1,1 @@
-farstep_library(evaluate USES model)
+farstep_library(evaluate USES model systems)

@@ -10,6 +10,7 @@
 
 #include "data/checks.h"
 #include "data/statistics.h"
+#include "evaluate/closed_loop.h"
 #include "evaluate/errors.h"
 
 namespace farstep::internal {
@@ -48,7 +49,8 @@ class Scorer {
         columns_(space_.size() + ensemble_.schema.output.size()),
         channels_(space_.blocks().size() + ensemble_.schema.output.size()) {
     for (const Moments& column : statistics_.differences) {
-      range_gains_.push_back(column.deviation() > 0 ? 1 / (column.highest() - column.lowest()) : 0);
+      const double gain = column.deviation() > 0 ? 1 / (column.highest() - column.lowest()) : 0;
+      range_gains_.push_back(options.normalize ? gain : 1);
     }
   }
 
@@ -72,6 +74,12 @@ class Scorer {
                .windows = windows_.size(),
                .episodes = scored.size(),
                .notes = NoteShortLogs(segments_, history_ + 1 + steps)};
+    if (!options_.controllers.empty()) {
+      recomputed_actions_ =
+          CloseLoop(ensemble_, segments_, options_.controllers, sweep_, team_, windows_);
+      scores_.notes.emplace_back(
+          "The loop is closed: each action is computed from the predicted state.");
+    }
     ScoreForecasts();
     ScoreOneStep();
     NoteOutside();
@@ -265,6 +273,7 @@ class Scorer {
   std::size_t channels_;
   std::vector<double> range_gains_;
   std::vector<Window> windows_;
+  std::vector<std::vector<double>> recomputed_actions_;  // In closed loop, windows point here.
   Scores scores_;
 };
 

@@ -12,7 +12,8 @@
 
 namespace farstep::internal {
 
-// What Evaluate returns, for segments that have the model's columns.
+// What Evaluate returns, for segments that have the model's columns. Controllers, if any, are
+// on those columns too, one for each segment.
 [[nodiscard]] Scores Score(const Model& model, const Segments& segments,
                            const EvaluateOptions& options, Team& team);
 

@@ -50,6 +50,7 @@ Comparison Compare(const std::vector<NamedModel>& models, const Dataset& data,
     internal::AddMissing(scores.notes, comparison.notes);
   }
   options.propagation = Propagation::kExpectation;
+  options.controllers.clear();
   comparison.hold_last = Evaluate(HoldLast(first), data, options);
   comparison.hold_last.name = "hold-last";
   return comparison;

@@ -54,6 +54,8 @@ Table Roles() {
        "What to predict: names, array names or globs (default: obvious names)"},
       {"action", "COLUMNS", kList, Set(kLoad, &LoadOptions::action),
        "The inputs; the action on row t acts between rows t and t + 1"},
+      {"disturbance", "COLUMNS", kList, Set(kLoad, &LoadOptions::disturbance),
+       "Measured inputs that a controller cannot choose, such as the wind"},
       {"output", "COLUMNS", kList, Set(kLoad, &LoadOptions::output),
        "Predicted and scored but never fed back, such as a reward"},
       {"angle", "COLUMN[:deg]", kList, Set(kLoad, &LoadOptions::angle), "States that wrap around"},

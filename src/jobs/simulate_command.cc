@@ -8,8 +8,29 @@
 #include "report/text.h"
 
 namespace farstep::internal {
+namespace {
+
+std::string SystemsText() {
+  std::string text;
+  for (const auto& [name, summary, parameters] : ListSystems()) {
+    text += fmt::format("{:<13}{}\n", name, summary);
+    for (const SystemParameter& each : parameters) {
+      text += fmt::format("    {:<20}{}\n", each.name + '=' + each.value, each.help);
+    }
+  }
+  return text +
+         "gym:ID       A Gymnasium environment with box spaces\n\n"
+         "Example:\n  farstep simulate statespace --parameters pole=0.9,dimension=9 --out "
+         "logs.csv\n";
+}
+
+}  // namespace
 
 Status RunSimulate(const Invocation& call, Console& console) {
+  if (call.name == "list") {
+    console.Result(SystemsText());
+    return Status::kDone;
+  }
   Options options = ParseOptions(Command::kSimulate, call);
   if (!options.out.empty()) CheckOutputFile(options.out, call);
   ProgressText text(console.Columns());
@@ -18,8 +39,12 @@ Status RunSimulate(const Invocation& call, Console& console) {
       console.Show(text.Update({.stage = "simulating", .fraction = fraction}));
     };
   }
-  const Dataset data = Simulate(*MakeSystem(call.name, call.extensions.gym), options.simulate);
+  const Dataset data =
+      Simulate(*MakeSystem(call.name, options.system, call.extensions.gym), options.simulate);
   console.Show(text.Finish());
+  for (const std::string& note : data.notes) {
+    if (!options.quiet) console.Say(note);
+  }
   if (options.out.empty()) {
     console.Result(LogCsv(data));
     return Status::kDone;

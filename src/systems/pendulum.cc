@@ -6,21 +6,14 @@
 #include <string>
 
 #include "base/random.h"
+#include "systems/catalogue.h"
+#include "systems/law.h"
 
 namespace farstep::internal {
 namespace {
 
 constexpr double kAngleNoise = 0.02;
 constexpr double kRateNoise = 0.1;
-
-PendulumState Slope(PendulumState state, double torque) {
-  const double drag = (0.3 + 0.1 * std::abs(state.rate)) * state.rate;
-  return {state.rate, -9.81 * std::sin(state.angle) - drag + 7 * std::tanh(3 * torque)};
-}
-
-PendulumState Move(PendulumState state, PendulumState slope, double seconds) {
-  return {state.angle + seconds * slope.angle, state.rate + seconds * slope.rate};
-}
 
 Schema PendulumSchema() {
   return {.state = {"angle", "rate"},
@@ -35,30 +28,20 @@ PendulumState RandomStart(Random& random) {
   return {random.Uniform(-std::numbers::pi, std::numbers::pi), random.Uniform(-4, 4)};
 }
 
-class Pendulum : public System {
- public:
-  [[nodiscard]] const SystemInfo& info() const override { return info_; }
-
-  void Reset(std::uint64_t seed, std::span<double> state) override {
-    Random random(seed);
-    state_ = RandomStart(random);
-    Observe(state);
+// The reward is the height that a step reaches, from 0 when hanging to 1 when upright.
+struct Pendulum : LawOf<2, 1> {
+  static State Start(Random& random) {
+    const auto [angle, rate] = RandomStart(random);
+    return {angle, rate};
   }
-
-  Transition Step(std::span<const double> action, std::span<double> state) override {
-    state_ = StepPendulum(state_, action[0]);
-    Observe(state);
-    return {.reward = (1 - std::cos(state_.angle)) / 2};
+  static State Tidy(const State& state) { return {WrapAngle(state[0]), state[1]}; }
+  static State Move(const State& state, const Action& action, double seconds) {
+    const auto [angle, rate] = StepPendulum({state[0], state[1]}, action[0], seconds);
+    return Tidy({angle, rate});
   }
-
- private:
-  void Observe(std::span<double> state) const {
-    state[0] = std::remainder(state_.angle, 2 * std::numbers::pi);
-    state[1] = state_.rate;
+  static double Reward(const State& state, const Action& /*action*/) {
+    return (1 - SinCos(state[0]).cosine) / 2;
   }
-
-  SystemInfo info_{"pendulum", PendulumSchema(), {-1}, {1}};
-  PendulumState state_;
 };
 
 Episode SimulateEpisode(std::size_t index, std::size_t rows, Random random) {
@@ -78,15 +61,22 @@ Episode SimulateEpisode(std::size_t index, std::size_t rows, Random random) {
 
 }  // namespace
 
-PendulumState StepPendulum(PendulumState state, double torque) {
-  const PendulumState k1 = Slope(state, torque);
-  const PendulumState k2 = Slope(Move(state, k1, kPendulumStep / 2), torque);
-  const PendulumState k3 = Slope(Move(state, k2, kPendulumStep / 2), torque);
-  const PendulumState k4 = Slope(Move(state, k3, kPendulumStep), torque);
-  return Move(state, Move(Move(Move(k1, k2, 2), k3, 2), k4, 1), kPendulumStep / 6);
+PendulumState StepPendulum(PendulumState state, double torque, double seconds) {
+  const double motor = 7 * std::tanh(3 * torque);
+  const auto slope = [&](const Pendulum::State& s) {
+    const double drag = (0.3 + 0.1 * std::abs(s[1])) * s[1];
+    return Pendulum::State{s[1], -9.81 * std::sin(s[0]) - drag + motor};
+  };
+  const auto [angle, rate] = RungeKutta(Pendulum::State{state.angle, state.rate}, slope, seconds);
+  return {angle, rate};
 }
 
-std::unique_ptr<System> MakePendulum() { return std::make_unique<Pendulum>(); }
+std::unique_ptr<System> MakePendulum(const SystemOrder& order) {
+  SystemInfo info{.name = order.name, .plan_seconds = 2, .terminates = false};
+  info.schema = PendulumSchema();
+  return MakeSimulator(Pendulum{{.longest_substep = kPendulumStep}}, std::move(info),
+                       order.options);
+}
 
 Dataset SimulatePendulum(std::size_t episodes, std::size_t rows, std::uint64_t seed) {
   Dataset data{.schema = PendulumSchema()};

@@ -4,10 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include "farstep/data.h"
-#include "farstep/system.h"
 
 namespace farstep::internal {
 
@@ -21,11 +19,7 @@ struct PendulumState {
 // One Runge-Kutta step, with air drag and a motor that saturates:
 //
 //   rate' = -9.81 sin(angle) - (0.3 + 0.1 |rate|) rate + 7 tanh(3 torque)
-PendulumState StepPendulum(PendulumState state, double torque);
-
-// Starts at any angle, with a rate of up to 4. The reward is the height that the step reaches, from
-// 0 when hanging to 1 when upright.
-std::unique_ptr<System> MakePendulum();
+PendulumState StepPendulum(PendulumState state, double torque, double seconds = kPendulumStep);
 
 // Logs through noisy sensors, under smooth random torques in [-1, 1] that now and then swing the
 // pendulum over the top, where its logged angle wraps.
