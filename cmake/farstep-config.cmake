@@ -1,11 +1,11 @@
-# find_package(farstep) gives farstep::farstep and farstep::predict. With COMPONENTS predict it
-# gives the second alone, and looks for no file-format library.
+# find_package(farstep) gives farstep::farstep, farstep::control and farstep::predict. With only the
+# last two among its COMPONENTS, it gives those alone and looks for no file-format library.
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 
-set(farstep_parts predict)
+set(farstep_parts predict control)
 set(farstep_missing "")
 farstep_find_core_libraries()
-if(NOT farstep_FIND_COMPONENTS STREQUAL "predict")
+if(NOT farstep_FIND_COMPONENTS MATCHES "^((predict|control);?)+$")
   list(APPEND farstep_parts farstep)
   farstep_find_format_libraries()
 endif()

@@ -1,4 +1,4 @@
-# The two public targets, and what `cmake --install` gives.
+# The public targets, and what `cmake --install` gives.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/farstep)
@@ -22,9 +22,11 @@ function(farstep_public_target name)
 endfunction()
 
 set(predict_folders base kernels nn data model export)
+set(control_folders linear systems evaluate train diagnose fit control)
 set(other_folders ${folders})
-list(REMOVE_ITEM other_folders ${predict_folders})
+list(REMOVE_ITEM other_folders ${predict_folders} ${control_folders})
 farstep_public_target(predict ${predict_folders})
+farstep_public_target(control ${control_folders})
 farstep_public_target(farstep ${other_folders})
 
 if(NOT SKBUILD)

@@ -10,3 +10,6 @@ target_link_libraries(walkthrough PRIVATE farstep::farstep)
 
 add_executable(run_model run_model.cc)
 target_link_libraries(run_model PRIVATE farstep::predict)
+
+add_executable(control_loop control_loop.cc)
+target_link_libraries(control_loop PRIVATE farstep::control)

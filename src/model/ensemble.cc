@@ -11,31 +11,34 @@ std::size_t Ensemble::history() const {
   return rows;
 }
 
-std::optional<std::size_t> Ensemble::FindOutside(std::span<const double> states,
-                                                 std::span<const double> actions) const {
+std::optional<Ensemble::Range> Ensemble::FamiliarRange(std::size_t index) const {
+  if (index < space().size()) {
+    const auto block = std::ranges::lower_bound(space().blocks(), index, {},
+                                                [](const auto& each) { return each.columns[0]; });
+    if (block == space().blocks().end() || block->columns[0] != index || block->size() > 1)
+      return {};
+    const auto ignores = [&](const Dynamics& member) {
+      return member.scaling.feature_gain[block->feature] == 0;
+    };
+    if (lowest[index] < highest[index] && std::ranges::all_of(members, ignores)) return {};
+  }
   // Fresh data from the same source passes the old extremes a little, and often.
   constexpr double kMargin = 0.1;
-  const auto leaves = [&](std::span<const double> rows, std::size_t width, std::size_t column,
-                          std::size_t k) {
-    const double margin = kMargin * (highest[k] - lowest[k]) + 1e-12 * std::abs(highest[k]);
-    const double low = lowest[k] - margin;
-    const double high = highest[k] + margin;
-    for (std::size_t i = column; i < rows.size(); i += width) {
-      if (rows[i] < low || rows[i] > high) return true;
-    }
-    return false;
-  };
+  const double margin =
+      kMargin * (highest[index] - lowest[index]) + 1e-12 * std::abs(highest[index]);
+  return Range{lowest[index] - margin, highest[index] + margin};
+}
+
+std::optional<std::size_t> Ensemble::FindOutside(std::span<const double> states,
+                                                 std::span<const double> actions) const {
   const std::size_t size = space().size();
-  for (const StateSpace::Block& block : space().blocks()) {
-    const std::size_t c = block.columns[0];
-    const bool invariant =
-        lowest[c] < highest[c] &&
-        std::ranges::all_of(
-            members, [&](auto& member) { return member.scaling.feature_gain[block.feature] == 0; });
-    if (block.size() == 1 && !invariant && leaves(states, size, c, c)) return c;
-  }
-  for (std::size_t c = 0; c < schema.action.size(); ++c) {
-    if (leaves(actions, schema.action.size(), c, size + c)) return size + c;
+  for (std::size_t k = 0; k < lowest.size(); ++k) {
+    const std::optional<Range> range = FamiliarRange(k);
+    const std::span<const double> rows = k < size ? states : actions;
+    const std::size_t width = k < size ? size : schema.action.size();
+    for (std::size_t i = k < size ? k : k - size; range && i < rows.size(); i += width) {
+      if (rows[i] < range->low || rows[i] > range->high) return k;
+    }
   }
   return {};
 }

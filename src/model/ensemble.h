@@ -17,6 +17,13 @@ namespace farstep::internal {
 struct Ensemble {
   [[nodiscard]] const StateSpace& space() const { return members.front().space; }
   [[nodiscard]] std::size_t history() const;
+  // The values of a column, by its index into `lowest`, that count as within the training data.
+  // Empty for a part of a quaternion, and for a state that the model does not look at.
+  struct Range {
+    double low;
+    double high;
+  };
+  [[nodiscard]] std::optional<Range> FamiliarRange(std::size_t index) const;
   // The first value, among rows of states and of actions, that lies well outside the training
   // data, as an index into `lowest`.
   [[nodiscard]] std::optional<std::size_t> FindOutside(std::span<const double> states,

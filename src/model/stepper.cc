@@ -45,6 +45,14 @@ void Stepper::Resume(const double* state_copy, const float* hidden_copy) {
   earlier_corrections_ = dynamics_->form.history;
 }
 
+void Stepper::Branch(const Stepper& one) {
+  frame_ = steps_ = corrections_ = earlier_corrections_ = 0;
+  for (std::size_t c = 0; c < one.states_.size(); ++c)
+    std::fill_n(state() + c * lanes_, lanes_, one.states_[c]);
+  for (std::size_t k = 0; k < one.hidden_.size(); ++k)
+    std::fill_n(hidden() + k * lanes_, lanes_, one.hidden_[k]);
+}
+
 void Stepper::WriteStateInputs(float* inputs) {
   const Dynamics& model = *dynamics_;
   model.space.Features(state(), model.scaling.feature_center.data(),

@@ -25,6 +25,8 @@ class Stepper {
   // Copy s and z out, and start from such a copy with the filter's gain settled.
   void Save(double* state_copy, float* hidden_copy);
   void Resume(const double* state_copy, const float* hidden_copy);
+  // Starts every lane from the s and z of a stepper with one lane and no tape.
+  void Branch(const Stepper& one);
 
   double* state() { return &states_[frame_ * state_size_]; }
   // From the last step. The head is valid until the next one.

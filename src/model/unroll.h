@@ -1,4 +1,4 @@
-// The one unroll, behind training, scoring and prediction.
+// The one unroll, behind training, scoring, prediction and planning.
 #ifndef FARSTEP_MODEL_UNROLL_H_
 #define FARSTEP_MODEL_UNROLL_H_
 
@@ -57,8 +57,16 @@ class LogSource {
   Doubles outputs_;
 };
 
-// Filters the source's past rows, then runs free and calls sink(j) after step j, from 0. States
-// after the past rows are not read.
+// Steps under the source's actions from row `now` on, and calls sink(j) after step j, from 0.
+template <class Runner, class Source, class Sink>
+void RunFree(Runner& runner, Source& source, std::size_t now, std::size_t steps, const Sink& sink) {
+  for (std::size_t j = 0; j < steps; ++j) {
+    runner.Step(source.Actions(now + j));
+    sink(j);
+  }
+}
+
+// Filters the source's past rows, and then runs free. States after the past rows are not read.
 template <class Runner, class Source, class Sink>
 void Unroll(Runner& runner, Source& source, std::size_t steps, const Sink& sink) {
   const std::size_t now = source.past_rows() - 1;
@@ -67,10 +75,7 @@ void Unroll(Runner& runner, Source& source, std::size_t steps, const Sink& sink)
     runner.Step(source.Actions(row));
     runner.Correct(source.States(row + 1));
   }
-  for (std::size_t j = 0; j < steps; ++j) {
-    runner.Step(source.Actions(now + j));
-    sink(j);
-  }
+  RunFree(runner, source, now, steps, sink);
 }
 
 }  // namespace farstep::internal

@@ -40,6 +40,13 @@ def test_the_python_walkthrough():
     assert Path("pendulum/pendulum.c").exists()
 
 
+def test_the_python_control_loop():
+    printed = call(sys.executable, ROOT / "examples/python/control_loop.py")
+    # Random actions return about -1200.
+    assert figure("mean return", printed) > -250
+    assert figure("final height", printed) > 0.99
+
+
 def test_the_cpp_examples_build_against_the_installed_package(prefix):
     assert call(prefix / "bin/farstep", "--version").startswith("farstep ")
     # Without that flag, the linker could hide a library that is linked but unused.
@@ -52,18 +59,22 @@ def test_the_cpp_examples_build_against_the_installed_package(prefix):
         position += 0.05 * speed
     assert figure("after 1 s", printed) == pytest.approx(position, abs=0.05)
     assert figure("unit of force", printed) == pytest.approx(0.2, abs=0.01)
+    assert figure("after 5 s", call("build/control_loop")) == pytest.approx(0.5, abs=0.03)
     formats = r"hdf5|matio|libzip|libcsv|toml"
     assert re.search(formats, call("ldd", "build/walkthrough"))
-    assert not re.search(formats, call("ldd", "build/run_model"))
+    assert not re.search(formats, call("ldd", "build/run_model", "build/control_loop"))
 
 
-def test_the_predict_component_needs_no_format_library(prefix):
+@pytest.mark.parametrize(
+    ("part", "program"), [("predict", "run_model"), ("control", "control_loop")]
+)
+def test_a_robots_component_needs_no_format_library(prefix, part, program):
     Path("CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.22)
         project(robot CXX)
-        find_package(farstep REQUIRED COMPONENTS predict)
-        add_executable(robot "{ROOT}/examples/cpp/run_model.cc")
-        target_link_libraries(robot farstep::predict)
+        find_package(farstep REQUIRED COMPONENTS {part})
+        add_executable(robot "{ROOT}/examples/cpp/{program}.cc")
+        target_link_libraries(robot farstep::{part})
     """)
     build(
         ".", prefix, *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("HDF5", "PkgConfig"))

@@ -1,0 +1,40 @@
+// A target or a disturbance over the coming steps.
+#ifndef FARSTEP_CONTROL_SIGNAL_H_
+#define FARSTEP_CONTROL_SIGNAL_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace farstep::internal {
+
+class Signal {
+ public:
+  // Up to `room` values can be set without allocating.
+  explicit Signal(std::size_t room) : values_(room) {}
+
+  void Set(std::span<const double> values) {
+    values_.resize(std::max(values_.size(), values.size()));
+    std::ranges::copy(values, values_.begin());
+    size_ = values.size();
+    Rewind();
+  }
+  void Rewind() { now_ = 0; }
+  void Advance() { ++now_; }
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  // The last value is held.
+  [[nodiscard]] double operator[](std::size_t ahead) const {
+    return values_[std::min(now_ + ahead, size_ - 1)];
+  }
+
+ private:
+  std::vector<double> values_;
+  std::size_t size_ = 0;
+  std::size_t now_ = 0;
+};
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_CONTROL_SIGNAL_H_
