@@ -43,10 +43,16 @@ std::string EncodeOnnx(const std::string& text) {
   });
 }
 
+void RunOnDask(const std::string& address, const std::vector<std::string>& jobs,
+               const std::function<void(std::size_t, const std::string&)>& deliver,
+               const std::function<bool()>& proceed) {
+  InPython([&] { Import("farstep._dask", "run_jobs")(address, jobs, deliver, proceed); });
+}
+
 }  // namespace
 
 const Extensions& PythonExtensions() {
-  static const Extensions extensions{ReadTables, EncodeOnnx, PythonGym()};
+  static const Extensions extensions{ReadTables, EncodeOnnx, PythonGym(), RunOnDask};
   return extensions;
 }
 

@@ -1,7 +1,6 @@
 #include "jobs/config.h"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -9,6 +8,7 @@
 #include "base/files.h"
 #include "jobs/commands.h"
 #include "jobs/spelling.h"
+#include "jobs/toml_values.h"
 
 namespace farstep::internal {
 namespace {
@@ -18,26 +18,6 @@ std::optional<Option> FindOption(Command command, const std::string& name) {
     if (option.name == name) return std::move(option);
   }
   return {};
-}
-
-std::string ScalarText(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
-  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
-  if (const auto* truth = node.as_boolean()) return fmt::format("{}", truth->get());
-  throw std::invalid_argument("Give text, a number, true or false.");
-}
-
-void Flatten(const toml::node& node, Values& values) {
-  if (const auto* array = node.as_array()) {
-    for (const toml::node& item : *array) Flatten(item, values);
-  } else if (const auto* table = node.as_table()) {
-    for (const auto& [key, item] : *table) {
-      values.push_back(fmt::format("{}={}", key.str(), ScalarText(item)));
-    }
-  } else {
-    values.push_back(ScalarText(node));
-  }
 }
 
 void ReadKey(const std::string& path, const std::string& name, const toml::node& node,
@@ -58,19 +38,10 @@ void ReadKey(const std::string& path, const std::string& name, const toml::node&
   }
 }
 
-toml::table ParseToml(const std::string& path) {
-  try {
-    return toml::parse(ReadFile(path));
-  } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(fmt::format("\"{}\", line {} is not valid TOML: {}.", path,
-                                            error.source().begin.line, error.description()));
-  }
-}
-
 }  // namespace
 
 Arguments ReadConfig(const std::string& path, Command command) {
-  const toml::table file = ParseToml(path);
+  const toml::table file = ParseToml(ReadFile(path), path);
   Arguments arguments;
   const toml::table* own_section = nullptr;
   for (const auto& [key, node] : file) {

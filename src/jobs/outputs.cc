@@ -48,8 +48,10 @@ class DraftFolder {
   fs::path path_;
 };
 
+}  // namespace
+
 // Tries it, because permissions do not tell the whole story.
-void CheckWritable(const fs::path& file) {
+void internal::CheckWritable(const fs::path& file) {
   std::error_code ignored;
   if (fs::is_other(file, ignored)) return;
   if (fs::is_directory(file, ignored) || !file.has_filename()) {
@@ -62,21 +64,19 @@ void CheckWritable(const fs::path& file) {
   const DraftFolder probe(folder, file);
 }
 
-void CreateFolder(const fs::path& folder) {
+void internal::CreateFolder(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
   if (error) throw Unwritable(folder, error.message());
 }
 
-}  // namespace
-
 void CheckFitFolder(const fs::path& folder) {
-  for (const char* name : kFitFiles) CheckWritable(folder / name);
+  for (const char* name : kFitFiles) internal::CheckWritable(folder / name);
 }
 
 std::vector<std::string> SaveFiles(const std::vector<NamedFile>& files, const fs::path& folder) {
-  for (const NamedFile& file : files) CheckWritable(folder / file.name);
-  CreateFolder(folder);
+  for (const NamedFile& file : files) internal::CheckWritable(folder / file.name);
+  internal::CreateFolder(folder);
   const DraftFolder draft(folder, folder);
   for (const auto& [name, content] : files)
     internal::WriteFileAtomically(draft.path() / name, content);

@@ -9,6 +9,10 @@
 
 namespace farstep::internal {
 
+// Both throw std::runtime_error. The first leaves nothing behind.
+void CheckWritable(const std::filesystem::path& file);
+void CreateFolder(const std::filesystem::path& folder);
+
 // Throws unless `file` can be written and is none of the files that `call` reads.
 void CheckOutputFile(const std::filesystem::path& file, const Invocation& call);
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "data/checks.h"
+#include "evaluate/scores.h"
+#include "train/option_checks.h"
 #include "train/run.h"
 #include "train/structure.h"
 #include "train/work.h"
@@ -134,6 +137,21 @@ Selection FitNamed(const Task& task, const FitOptions& options, Team& team, Moni
     candidate.parameters += member.parameters();
   selection.candidates = {candidate};
   return selection;
+}
+
+Model TrainNamed(const Dataset& data, const FitOptions& options, Monitor& monitor) {
+  CheckOptions(options);
+  CheckDataset(data);
+  const Segments all = WholeEpisodes(data);
+  const std::size_t history = options.history.value_or(0);
+  RequireWindow(all, history, 1);
+  // Nothing is chosen by the validation error, so the cheapest one will do.
+  const Fold fold{all, {std::ranges::max(all, {}, &Segment::rows)}};
+  const Task task{Corpus(data.schema, all), {fold}, 1, history};
+  Team team(options.threads);
+  Ensemble model = FitNamed(task, options, team, monitor).model;
+  model.horizon = options.horizon.value_or(1);
+  return Model(std::make_shared<Ensemble>(std::move(model)));
 }
 
 }  // namespace farstep::internal

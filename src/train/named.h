@@ -19,6 +19,9 @@ inline constexpr const char* kLinName = "LIN (least squares)";
 [[nodiscard]] Selection FitNamed(const Task& task, const FitOptions& options, Team& team,
                                  Monitor& monitor);
 
+// The model alone, trained on every row of `data` as the papers do, and so without bands.
+[[nodiscard]] Model TrainNamed(const Dataset& data, const FitOptions& options, Monitor& monitor);
+
 }  // namespace farstep::internal
 
 #endif  // FARSTEP_TRAIN_NAMED_H_

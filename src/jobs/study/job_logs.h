@@ -1,0 +1,38 @@
+// The data of a job: simulated, or read from files.
+#ifndef FARSTEP_JOBS_STUDY_JOB_LOGS_H_
+#define FARSTEP_JOBS_STUDY_JOB_LOGS_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "farstep/data.h"
+#include "farstep/system.h"
+#include "jobs/study/kind.h"
+
+namespace farstep::internal {
+
+enum class Role { kTraining, kValidation, kTest };
+
+struct JobLogs {
+  Dataset data;   // With `added_noise`.
+  Dataset clean;  // Without it. Empty if there is none.
+};
+
+// The settings that decide the data.
+Values LogSettings();
+
+// Checks them, and returns the most steps in an episode of that role, or 0 if it has no episodes.
+std::size_t CheckLogs(const Settings& settings, Role role, JobContext& context);
+// Only validation data may have no episodes. Each role is independent of the others' sizes.
+JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context);
+// What chose the actions of each test episode.
+std::vector<Feedback> TestControllers(const Settings& settings, JobContext& context);
+
+// For each of the first few states, a curve against the row.
+void AddRows(const std::string& name, const Schema& schema, const std::vector<double>& states,
+             Metrics& metrics);
+
+}  // namespace farstep::internal
+
+#endif  // FARSTEP_JOBS_STUDY_JOB_LOGS_H_
