@@ -73,6 +73,7 @@ ChartTable ValueTable(const Experiment& experiment, const View& view) {
 ChartTable RankTable(const Experiment& experiment, const View& view) {
   View of_target = view;
   of_target.metric = {view.rank_against};
+  of_target.at.clear();
   const Traces targets = SelectTraces(experiment, of_target);
   Values down = view.columns;
   AddMissing(view.at.size() > 1 ? Values{"metric", "at"} : Values{"metric"}, down);
@@ -84,6 +85,7 @@ ChartTable RankTable(const Experiment& experiment, const View& view) {
     for (const Trace& trace : row) {
       Labels wanted = trace.labels;
       wanted["metric"] = view.rank_against;
+      wanted["at"] = "last";
       const auto target = std::ranges::find(targets, wanted, &Trace::labels);
       if (target == targets.end() || std::isnan(target->y[0]) || std::isnan(trace.y[0])) continue;
       pairs.push_back({trace.y[0], target->y[0]});

@@ -182,10 +182,13 @@ Traces MergeSeeds(const Traces& traces) {
 Values VaryingAxes(const Experiment& experiment, const Traces& traces, const Values& taken) {
   Values axes = experiment.axes;
   axes.insert(axes.end(), {"channel", "metric", "at"});
+  const std::vector<Traces> groups = GroupBy(traces, taken);
   std::erase_if(axes, [&](const std::string& axis) {
-    return Contains(taken, axis) || std::ranges::all_of(traces, [&](const Trace& trace) {
-             return LabelOn(trace.labels, axis) == LabelOn(traces.front().labels, axis);
-           });
+    return std::ranges::all_of(groups, [&](const Traces& group) {
+      return std::ranges::all_of(group, [&](const Trace& trace) {
+        return LabelOn(trace.labels, axis) == LabelOn(group.front().labels, axis);
+      });
+    });
   });
   return axes;
 }

@@ -26,7 +26,7 @@ Traces SelectTraces(const Experiment& experiment, const View& view);
 // Medians over the seeds.
 Traces MergeSeeds(const Traces& traces);
 
-// The axes on which the traces differ, other than `taken`.
+// The axes on which traces differ that agree on `taken`.
 Values VaryingAxes(const Experiment& experiment, const Traces& traces, const Values& taken);
 // Those that agree on `axes`, in the order in which they first occur.
 std::vector<Traces> GroupBy(const Traces& traces, const Values& axes);
