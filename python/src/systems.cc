@@ -1,6 +1,9 @@
+#include <nanobind/stl/pair.h>
+
 #include <algorithm>
 
 #include "bindings.h"
+#include "farstep/jobs.h"
 #include "farstep/model_episodes.h"
 #include "farstep/system.h"
 #include "python_system.h"
@@ -26,6 +29,23 @@ Dataset SimulateSystem(nb::handle system, const Options& options, nb::handle pol
   return WithoutGil([&] { return Simulate(*made, simulate); });
 }
 
+Comparison CompareInLoop(const std::vector<NamedModel>& models, const Dataset& data,
+                         const Options& options, nb::handle policy) {
+  EvaluateOptions scoring = options.ForEvaluate();
+  const std::string& closed_loop = options.init;
+  if (!policy.is_none()) {
+    if (!closed_loop.empty()) {
+      throw std::invalid_argument("Both policy and closed_loop are given. Give one.");
+    }
+    scoring.controllers = {FeedbackOf(policy)};
+    scoring.threads = 1;
+  } else if (!closed_loop.empty()) {
+    scoring.controllers = RebuildControllers(*MakeSystem(closed_loop, options.system, PythonGym()),
+                                             options.simulate, data);
+  }
+  return Compare(models, data, scoring);
+}
+
 auto Copied(std::span<const double> (ModelEpisodes::*values)() const) {
   return [values](const ModelEpisodes& self) { return Copy((self.*values)()); };
 }
@@ -35,6 +55,8 @@ auto Copied(std::span<const double> (ModelEpisodes::*values)() const) {
 void BindSystems(nb::module_& module) {
   module.def("simulate", &SimulateSystem, nb::arg("system"), nb::arg("options"),
              nb::arg("policy").none());
+  module.def("compare_in_loop", &CompareInLoop, nb::arg("models"), nb::arg("data"),
+             nb::arg("options"), nb::arg("policy").none(), ReleaseGil());
   nb::class_<ModelEpisodes>(module, "ModelEpisodes")
       .def("__init__",
            [](ModelEpisodes* self, const Model& model, const Dataset& starts, std::size_t count,

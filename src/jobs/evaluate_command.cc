@@ -10,8 +10,13 @@ Status RunEvaluate(const Invocation& call, Console& console) {
   models.reserve(call.models.size());
   for (const std::string& path : call.models) models.emplace_back(path, Model::Load(path));
   if (!options.out.empty()) CheckOutputFile(options.out, call);
+  const std::string& closed_loop = options.init;
+  const std::unique_ptr<System> system =
+      closed_loop.empty() ? nullptr : MakeSystem(closed_loop, options.system, call.extensions.gym);
   const Dataset data = LoadMatching(options.data, CommonSchema(models), options.load);
-  const Comparison comparison = Compare(models, data, options.ForEvaluate());
+  EvaluateOptions scoring = options.ForEvaluate();
+  if (system) scoring.controllers = RebuildControllers(*system, options.simulate, data);
+  const Comparison comparison = Compare(models, data, scoring);
   if (!options.out.empty()) WriteOutputFile(options.out, ComparisonJson(comparison));
   console.Result(options.json ? ComparisonJson(comparison) : ComparisonText(comparison));
   return Status::kDone;

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "jobs/option_table.h"
+#include "jobs/simulate_options.h"
 #include "jobs/spelling.h"
 
 namespace farstep::internal {
@@ -166,6 +167,15 @@ Table Scoring() {
   };
 }
 
+Table ClosedLoop() {
+  Table table{{"closed_loop", "SYSTEM", kOne, Set(&Options::init),
+               "Compute each action from the predicted state, by the controllers that made these "
+               "logs in simulate. Repeat its seed, and any of the following that it had"}};
+  Add(table, "", SystemTable());
+  Add(table, "", ActionTable());
+  return table;
+}
+
 Table Exporting() {
   return {
       {"format", Choices<Format>(), kOne, Set(kExport, &ExportOptions::format),
@@ -232,6 +242,7 @@ Table TableOf(Command command) {
     case Command::kEvaluate:
       Add(table, "Files", {Data(), Out("FILE", "Gets the scores as JSON")});
       Add(table, "Scores", Scoring());
+      Add(table, "Closed loop", ClosedLoop());
       Add(table, "Columns", Rows());
       break;
     case Command::kInspect:

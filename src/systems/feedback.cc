@@ -51,7 +51,8 @@ std::uint64_t DrawNumber(const Episode& episode) {
       name));
 }
 
-void CheckReplay(Feedback feedback, const Schema& schema, const Episode& episode) {
+// It uses `feedback` up.
+void CheckReplay(const Feedback& feedback, const Schema& schema, const Episode& episode) {
   const std::size_t n = schema.state.size();
   const std::size_t m = schema.action.size();
   std::vector<double> action(m);
@@ -142,7 +143,7 @@ std::vector<Feedback> RebuildControllers(System& system, const SimulateOptions& 
       feedback(state, action);
     }
     controllers.push_back(internal::OnColumns(std::move(feedback), info.schema, data.schema));
-    internal::CheckReplay(controllers.back(), data.schema, episode);
+    internal::CheckReplay(Feedback(controllers.back()), data.schema, episode);
   }
   return controllers;
 }

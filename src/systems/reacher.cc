@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "systems/catalogue.h"
 #include "systems/wrapper.h"
@@ -63,6 +64,7 @@ class Reacher final : public SystemWrapper {
     std::array<Joint, kJoints> joints{};
     for (Joint& joint : joints) {
       joint = {random.Uniform(0, 5), random.Uniform(), random.Uniform(), random.Uniform(-1, 1)};
+      joint.i *= 0.5 * joint.p;  // The shoulder is unstable from about 0.9 p.
     }
     return [joints, trig = trig_, authors = authors_, step = *info().schema.step](
                std::span<const double> state, std::span<double> action) mutable {

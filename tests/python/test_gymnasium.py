@@ -66,7 +66,7 @@ def test_the_commands_logs_load_with_no_options(name, states):
     [
         ("gym:CartPole-v1", "with a Box"),
         ("gym:Nothing-v0", "cannot make"),
-        ("cart", "Give pendulum"),
+        ("cart", "Give pendulum, swingup"),
     ],
 )
 def test_unusable_systems_are_explained(name, message):
