@@ -123,7 +123,8 @@ class Controller:
         one, plans use its true equations, and seek its return unless there is another cost.
         """
         core = None if model is None else core_model(model)
-        keywords = {"threads": 1} | {k: value for k, value in options.items() if value is not None}
+        keywords: dict[str, OptionValue] = {"threads": 1}
+        keywords |= {name: value for name, value in options.items() if value is not None}
         for option in _BY_ACTION:
             if core is not None and option in keywords:
                 keywords[option] = _by_action(option, keywords[option], core.schema)

@@ -30,7 +30,7 @@ class Tracking {
 
   void Add(std::size_t row, std::span<const double> state) {
     for (std::size_t c = 0; c < target_.size(); ++c) {
-      if (!series_[c].empty()) target_[c] = series_[c][std::min(row, series_[c].size() - 1)];
+      if (!series_[c].empty()) target_[c] = internal::ValueAt(series_[c], row);
     }
     space_.Difference(state.data(), target_.data(), difference_.data(), 1);
     for (const StateSpace::Block& block : space_.blocks()) {

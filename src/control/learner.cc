@@ -131,11 +131,16 @@ class Learner {
   Dataset RunRandom() {
     Random random = Draw(kPlanner);
     ByColumn last = limits_.fallback;
+    std::size_t row = 0;
     SimulateOptions simulate{.episodes = 1, .steps = options_.steps, .seed = Draw(kSystem).Bits()};
     simulate.progress = Reporter("random actions");
     simulate.policy = [&](std::span<const double> /*state*/, std::span<double> action) {
       for (std::size_t c = 0; c < action.size(); ++c) {
         const std::string& name = schema_.action[c];
+        if (IsDisturbance(schema_, name)) {
+          action[c] = ValueAt(inputs_.reference.at(name), row);
+          continue;
+        }
         const double low = limits_.action_low.at(name);
         const double high = limits_.action_high.at(name);
         double value = high - low < kUnbounded ? random.Uniform(low, high) : random.Normal();
@@ -143,6 +148,7 @@ class Learner {
           value = std::clamp(value, last[name] - rate->second, last[name] + rate->second);
         action[c] = last[name] = std::clamp(value, low, high);
       }
+      ++row;
     };
     return Simulate(system_, simulate);
   }

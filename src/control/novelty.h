@@ -11,7 +11,7 @@
 namespace farstep::internal {
 
 // Each column adds d^2 - 1 where that is positive, with d its distance from the middle of its
-// familiar range, in half-widths. A value that is not finite makes the sum NaN.
+// familiar range, in half-widths. A value that is not finite makes the sum so too.
 class Novelty {
  public:
   // Without a model, every finite value is familiar.

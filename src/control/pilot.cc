@@ -88,8 +88,7 @@ void Pilot::Command(std::span<const double> state, std::span<double> action, con
   const Schema& schema = controller_.schema();
   for (std::size_t c = 0; c < schema.action.size(); ++c) {
     if (IsDisturbance(schema, schema.action[c])) {
-      const std::vector<double>& values = reference_.at(schema.action[c]);
-      action[map_.actions[c]] = values[std::min(row_, values.size() - 1)];
+      action[map_.actions[c]] = ValueAt(reference_.at(schema.action[c]), row_);
     } else {
       action[map_.actions[c]] = in_flight_.front();
       in_flight_.pop_front();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "control/checks.h"
+#include "control/signal.h"
 #include "farstep/control_loop.h"
 
 namespace farstep::internal {

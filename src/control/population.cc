@@ -68,7 +68,7 @@ Population::Population(const Problem& problem, std::size_t count, std::size_t wo
   actions_.resize(rows * schema.action.size());
   outputs_.resize(rows * schema.output.size());
   ranking_.reserve(count);
-  workspaces_.resize(workers);
+  workspaces_.resize(std::min(workers, count / lanes_));
   for (Workspace& workspace : workspaces_) {
     workspace.particles = problem.predictor->MakeParticles(lanes_);
     workspace.actions.resize(schema.action.size() * lanes_);

@@ -54,8 +54,8 @@ void CheckLearnOptions(const LearnOptions& options) {
   CheckCount("history", options.history.value_or(0), 0, 1000);
   CheckCount("updates", options.updates.value_or(1), 1, 100'000'000);
   if (!options.hidden) return;
-  CheckCount("The number of hidden layers", static_cast<int>(options.hidden->size()), 0, 16);
-  for (const int width : *options.hidden) CheckCount("A width in hidden", width, 1, 2048);
+  CheckCount("The number of hidden layers", static_cast<int>(options.hidden->size()), 0, 8);
+  for (const int width : *options.hidden) CheckCount("A width in hidden", width, 1, 1024);
 }
 
 Model KeepElites(Grown grown) {

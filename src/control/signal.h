@@ -9,6 +9,11 @@
 
 namespace farstep::internal {
 
+// The last value is held.
+inline double ValueAt(std::span<const double> series, std::size_t row) {
+  return series[std::min(row, series.size() - 1)];
+}
+
 class Signal {
  public:
   // Up to `room` values can be set without allocating.
@@ -24,9 +29,8 @@ class Signal {
   void Advance() { ++now_; }
 
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  // The last value is held.
   [[nodiscard]] double operator[](std::size_t ahead) const {
-    return values_[std::min(now_ + ahead, size_ - 1)];
+    return ValueAt({values_.data(), size_}, now_ + ahead);
   }
 
  private:

@@ -82,7 +82,8 @@ Status RunControl(const Invocation& call, Console& console) {
   if (options.control.system.empty()) {
     throw std::invalid_argument("There is no system to control. Give --system, such as swingup.");
   }
-  if (options.control.learn && options.out.empty()) options.out = "farstep-control";
+  if (options.out.empty())
+    options.out = options.control.learn ? "farstep-learn" : "farstep-control";
   const auto system = MakeSystem(options.control.system, options.system, call.extensions.gym);
   ControlInputs inputs;
   if (!call.models.empty()) inputs.model = Model::Load(call.models.front());
@@ -97,7 +98,7 @@ Status RunControl(const Invocation& call, Console& console) {
   try {
     const ControlResult result = ControlAndSave(*system, options, inputs);
     console.Show(text.Finish());
-    if (!options.quiet && !options.out.empty())
+    if (!options.quiet)
       console.Say(
           fmt::format("The report is {}.\n", (fs::path(options.out) / "report.html").string()));
     console.Result(options.json ? ControlJson(result) : ControlText(result));

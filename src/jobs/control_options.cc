@@ -155,7 +155,7 @@ Table ControlTable() {
   Add(table, "Files",
       {Out("DIR",
            "Gets report.html, summary.json and episodes.csv; with learn, also the model and a "
-           "checkpoint (default: no files, or farstep-control for the command with --learn)")});
+           "checkpoint (default: farstep-control or farstep-learn; from Python, no files)")});
   Add(table, "Episodes", Episodes());
   Add(table, "The system", SystemTable());
   Add(table, "Cost", Costs());

@@ -1,5 +1,6 @@
 #include "model/bands.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace farstep::internal {
@@ -12,14 +13,14 @@ const BandTable* FindBands(const std::vector<BandTable>& tables, std::size_t pas
   return found;
 }
 
-void ApplyBands(const BandTable& table, std::size_t step, std::span<const double> state,
-                double* low, double* high) {
-  for (std::size_t c = 0; c < state.size(); ++c) {
-    const double width = step < table.steps ? table.widths[step * state.size() + c]
-                                            : std::numeric_limits<double>::quiet_NaN();
-    low[c] = state[c] - width;
-    high[c] = state[c] + width;
+void ApplyBands(const BandTable& table, std::span<const double> states, double* low, double* high) {
+  const std::size_t known = std::min(states.size(), table.widths.size());
+  for (std::size_t i = 0; i < known; ++i) {
+    low[i] = states[i] - table.widths[i];
+    high[i] = states[i] + table.widths[i];
   }
+  for (double* edge : {low, high})
+    std::fill(edge + known, edge + states.size(), std::numeric_limits<double>::quiet_NaN());
 }
 
 }  // namespace farstep::internal

@@ -21,9 +21,8 @@ struct BandTable {
 [[nodiscard]] const BandTable* FindBands(const std::vector<BandTable>& tables,
                                          std::size_t past_rows);
 
-// Writes the band around one forecast state, or NaN past the table's last step.
-void ApplyBands(const BandTable& table, std::size_t step, std::span<const double> state,
-                double* low, double* high);
+// Writes the band around one window's forecast, and NaN past the table's last step.
+void ApplyBands(const BandTable& table, std::span<const double> states, double* low, double* high);
 
 }  // namespace farstep::internal
 

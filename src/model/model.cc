@@ -16,6 +16,8 @@ namespace {
 using internal::Ensemble;
 using internal::Window;
 
+constexpr std::size_t kDoublesInLine = 8;  // Of the cache.
+
 // Where one window's results go.
 struct Destination {
   Forecast* forecast;
@@ -41,7 +43,7 @@ Forecast EmptyForecast(const Ensemble& ensemble, std::size_t windows, std::size_
   forecast.outputs.resize(windows * horizon * ensemble.schema.output.size(), std::nan(""));
   if (options.bands && options.propagation == Propagation::kExpectation &&
       !ensemble.bands.empty()) {
-    forecast.low = forecast.high = forecast.states;
+    for (auto* edge : {&forecast.low, &forecast.high}) edge->resize(forecast.states.size());
   }
   forecast.outside.resize(windows);
   return forecast;
@@ -79,8 +81,14 @@ void Fill(const Ensemble& ensemble, std::vector<Window> windows, std::size_t pas
       double* state = &forecast->states[row * n];
       for (std::size_t c = 0; c < n; ++c) state[c] = states[c * lanes + l];
       if (wraps) ensemble.space().WrapLike(ensemble.lowest, ensemble.highest, state);
-      if (forecast->low.empty()) continue;
-      ApplyBands(*bands, at.step, {state, n}, &forecast->low[row * n], &forecast->high[row * n]);
+      if (at.step + 1 < forecast->horizon) {
+        // The windows lie too far apart for the processor to foresee the next row of each.
+        for (std::size_t c = 0; c < n; c += kDoublesInLine) __builtin_prefetch(state + n + c, 1);
+      } else if (!forecast->low.empty()) {
+        const std::size_t first = index * forecast->horizon * n;
+        ApplyBands(*bands, {&forecast->states[first], forecast->horizon * n}, &forecast->low[first],
+                   &forecast->high[first]);
+      }
     }
   };
   Sweep(ensemble, windows, {used, options.propagation, options.seed}, team, store);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "control/signal.h"
 #include "report/charts.h"
 #include "report/control_text.h"
 
@@ -83,7 +84,7 @@ Chart ColumnChart(const ControlResult& result, std::vector<double> Episode::* va
   if (result.reference.contains(name)) target = result.reference.at(name);
   if (target.empty()) return chart;
   add({.name = "reference", .style = Series::Style::kDashed}, longest,
-      [&](std::size_t row) { return target[std::min(row, target.size() - 1)]; });
+      [&](std::size_t row) { return ValueAt(target, row); });
   return chart;
 }
 
