@@ -4,8 +4,6 @@ import csv
 import json
 import os
 import pathlib
-import shutil
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from farstep import _core
-from farstep._fit import _show
+from farstep._display import framed, shown_progress
 from farstep._options import OptionValue, Path, documented, parse
 
 
 class StudyResult:
-    """What a study found. It prints as its tables."""
+    """What a study found. It prints as its tables, and a notebook shows its report."""
 
     def __init__(self, text: str, summary: str) -> None:
         """Results come from `farstep.study`."""
@@ -41,6 +39,9 @@ class StudyResult:
     def __repr__(self) -> str:
         return self._text
 
+    def _repr_html_(self) -> str | None:
+        return framed(self.report.read_text(encoding="utf-8")) if self.report else None
+
 
 def _typed(cells: tuple[str, ...]) -> NDArray[Any]:
     try:
@@ -58,11 +59,6 @@ def _toml(value: Any) -> str:
     return json.dumps(value, default=plain, ensure_ascii=False)
 
 
-def study_files() -> dict[str, str]:
-    """The TOML of each built-in study, by name."""
-    return _core.study_files()
-
-
 @documented(_core.Command.STUDY)
 def study(
     name: Path,
@@ -78,18 +74,13 @@ def study(
     Ctrl-C. A job that fails raises nothing, and is listed in the result's `failures`.
     """
     changes = [f"{key}={_toml(value)}" for key, value in (set or {}).items()]
+    if "print" in options:
+        raise ValueError('"print" is an option of the command line only.')
     parsed = parse(_core.Command.STUDY, {**options, "set": changes})
-    terminal = sys.stderr and sys.stderr.isatty()
-    text = _core.ProgressText(shutil.get_terminal_size().columns if terminal else 0)
+    with shown_progress(progress, parsed.quiet) as report:
 
-    def report(now: _core.Progress) -> bool:
-        if progress:
-            return progress(now) is not False
-        if not parsed.quiet:
-            _show(text.update(now))
-        return True
+        def proceed(now: _core.Progress) -> bool:
+            answer = report(now)
+            return answer is None or bool(answer)
 
-    try:
-        return StudyResult(*_core.run_study(os.fspath(name), parsed, report))
-    finally:
-        _show(text.finish())
+        return StudyResult(*_core.run_study(os.fspath(name), parsed, proceed))

@@ -1,7 +1,6 @@
 #include "farstep/study.h"
 
 #include <nanobind/stl/function.h>
-#include <nanobind/stl/map.h>
 
 #include "bindings.h"
 
@@ -24,17 +23,10 @@ std::vector<std::string> RunStudy(const std::string& study, const Options& optio
   return {StudyText(result), StudyJson(result)};
 }
 
-std::map<std::string, std::string> StudyFiles() {
-  std::map<std::string, std::string> files;
-  for (const BuiltInStudy& study : BuiltInStudies()) files[study.name] = study.toml;
-  return files;
-}
-
 }  // namespace
 
 void BindStudy(nb::module_& module) {
   module.def("run_study", &RunStudy);
-  module.def("study_files", &StudyFiles);
   nb::class_<StudyWorker>(module, "StudyWorker")
       .def("__init__", [](StudyWorker* self) { new (self) StudyWorker(PythonExtensions()); })
       .def("run", &StudyWorker::Run, ReleaseGil());

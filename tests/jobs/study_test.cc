@@ -90,7 +90,8 @@ TEST(JobContextTest, AnExceptionFromTheCallerStopsTheTasks) {
 
 TEST(RankCorrelationTest, TiesShareTheirRank) {
   // The ranks are 1, 2.5, 2.5, 4, 5 and 2, 1, 4, 3, 5.
-  const RankCorrelation found = CorrelateRanks({{1, 20}, {2, 10}, {2, 40}, {9, 30}, {INFINITY, 50}});
+  const RankCorrelation found =
+      CorrelateRanks({{1, 20}, {2, 10}, {2, 40}, {9, 30}, {INFINITY, 50}});
   EXPECT_NEAR(found.value, 6.5 / std::sqrt(9.5 * 10), 1e-12);
   EXPECT_LT(found.low, 0);
   EXPECT_GT(found.high, found.value);

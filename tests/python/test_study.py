@@ -10,9 +10,12 @@ import numpy as np
 import pytest
 
 import farstep
-from plant import logs, read, run, write
+from plant import ROOT, logs, read, run, write
 
-FILES = farstep._core.study_files()
+FILES = {
+    str(path.relative_to(ROOT / "studies").with_suffix("")): path.read_text()
+    for path in (ROOT / "studies").rglob("*.toml")
+}
 INCLUDED = {name for text in FILES.values() for name in re.findall(r'"(\w+/[\w-]+)"', text)}
 
 GRID = """

@@ -21,7 +21,7 @@ steps = 200
 horizon = 10
 model = "D"
 hidden = [32, 32]
-epochs = 40
+epochs = 60
 
 [grid]
 added_noise = [0, 0.01, 0.02, 0.03]

@@ -18,12 +18,13 @@ constexpr auto kPollInterval = std::chrono::milliseconds(50);
 
 }  // namespace
 
-void JobContext::ThrowIfStopped() const {
+void JobContext::ThrowIfStopped() {
+  if (poll_) poll_();
   if (monitor_.stopped()) throw std::runtime_error("The study was stopped.");
 }
 
 void JobContext::OnCallingThread(const std::function<void()>& work) {
-  if (!serving_) return work();
+  if (!poll_) return work();
   std::future<void> done;
   {
     const std::scoped_lock lock(mutex_);
@@ -77,7 +78,6 @@ void JobContext::RunTasks(std::size_t count, int threads,
   const std::size_t cores = Team(threads).size();
   job_threads_ =
       static_cast<int>(std::max<std::size_t>(cores / std::max<std::size_t>(count, 1), 1));
-  serving_ = true;
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> finished = 0;
   std::exception_ptr error;
@@ -89,6 +89,14 @@ void JobContext::RunTasks(std::size_t count, int threads,
       const std::scoped_lock lock(mutex_);
       if (!error) error = std::current_exception();
     }
+  };
+  std::chrono::steady_clock::time_point due;
+  poll_ = [&, caller = std::this_thread::get_id()] {
+    if (std::this_thread::get_id() != caller || std::chrono::steady_clock::now() < due) return;
+    due = std::chrono::steady_clock::now() + kPollInterval;
+    guarded([&] {
+      if (!monitor_.stopped() && !proceed()) monitor_.Stop();
+    });
   };
   const auto drain = [&] {
     for (std::size_t k = next++; k < count && !monitor_.stopped(); k = next++) task(k);
@@ -105,13 +113,11 @@ void JobContext::RunTasks(std::size_t count, int threads,
       }
     });
     while (finished < workers.size()) {
-      guarded([&] {
-        if (!monitor_.stopped() && !proceed()) monitor_.Stop();
-      });
+      poll_();
       ServeOneCall();
     }
   }
-  serving_ = false;
+  poll_ = nullptr;
   if (error) std::rethrow_exception(error);
 }
 

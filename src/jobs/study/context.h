@@ -28,7 +28,7 @@ class JobContext {
   [[nodiscard]] int threads() const { return job_threads_; }
   // Once it is stopped, a job should end soon. Whatever it then returns or throws is dropped.
   [[nodiscard]] Monitor& monitor() { return monitor_; }
-  void ThrowIfStopped() const;
+  void ThrowIfStopped();
 
   // Runs `work` on the thread that started the study, and waits for it.
   void OnCallingThread(const std::function<void()>& work);
@@ -53,7 +53,8 @@ class JobContext {
   Extensions extensions_;
   int job_threads_ = 1;
   Monitor monitor_;
-  bool serving_ = false;
+  // While RunTasks runs: calls its `proceed`, if on its thread and if that is due.
+  std::function<void()> poll_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<std::packaged_task<void()>> calls_;

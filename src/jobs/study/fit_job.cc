@@ -86,10 +86,6 @@ void Check(const Settings& settings, JobContext& context) {
   const int horizon = job.fit.horizon == kAllSteps ? 1 : *job.fit.horizon;
   RequireSteps("horizon", horizon + job.scoring.history.value_or(history), "test",
                CheckLogs(settings, Role::kTest, context));
-  if (job.closed_loop && (settings.contains("data") || settings.contains("added_noise"))) {
-    throw std::invalid_argument(
-        "closed_loop needs a system under its own controller. Leave out data and added_noise.");
-  }
 }
 
 Model Train(const Dataset& data, FitOptions options, Monitor& monitor) {
@@ -164,8 +160,8 @@ Metrics Run(const Settings& settings, JobContext& context) {
       !held.data.episodes.empty()) {
     AddR2("validation_", Evaluate(model, held.data, job.scoring), metrics);
   }
-  if (job.closed_loop) {
-    job.scoring.controllers = TestControllers(settings, context);
+  if (job.closed_loop) job.scoring.controllers = TestControllers(settings, context);
+  if (!job.scoring.controllers.empty()) {
     const Scores closed = Evaluate(model, test.data, job.scoring);
     AddPercentiles("closed_loop_error", closed.error, 1, closed.horizon, metrics);
   }

@@ -75,16 +75,9 @@ struct Source {
   double added_noise = 0;
 };
 
-void UseSystem(const Source& source, JobContext& context, bool built_in,
-               const std::function<void(System&)>& use) {
-  const auto work = [&] {
-    use(*MakeSystem(source.system, source.simulating.system, context.extensions().gym));
-  };
-  built_in ? work() : context.OnCallingThread(work);
-}
-
 struct SystemFacts {
   bool in_python = false;
+  bool controlled = false;
   int steps = 0;
 };
 
@@ -96,13 +89,20 @@ SystemFacts Facts(const Source& source, JobContext& context) {
       return context.extensions().gym(id, options);
     };
     context.OnCallingThread([&] {
-      facts.steps = MakeSystem(source.system, source.simulating.system,
-                               context.extensions().gym ? gym : GymFactory())
-                        ->info()
-                        .episode_steps;
+      const auto system = MakeSystem(source.system, source.simulating.system,
+                                     context.extensions().gym ? gym : GymFactory());
+      facts.controlled = static_cast<bool>(system->OwnController(0));
+      facts.steps = (system->info().built_in ? system->info() : SystemInfo()).episode_steps;
     });
     return facts;
   });
+}
+
+void UseSystem(const Source& source, JobContext& context, const std::function<void(System&)>& use) {
+  const auto work = [&] {
+    use(*MakeSystem(source.system, source.simulating.system, context.extensions().gym));
+  };
+  Facts(source, context).in_python ? context.OnCallingThread(work) : work();
 }
 
 std::shared_ptr<const Dataset> Simulated(const Source& source, Role role, JobContext& context) {
@@ -113,8 +113,7 @@ std::shared_ptr<const Dataset> Simulated(const Source& source, Role role, JobCon
   return context.Shared(key, [&] {
     Dataset data;
     if (options.episodes == 0) return data;
-    UseSystem(source, context, !Facts(source, context).in_python,
-              [&](System& system) { data = Simulate(system, options); });
+    UseSystem(source, context, [&](System& system) { data = Simulate(system, options); });
     data.schema.output.clear();
     for (Episode& episode : data.episodes) episode.outputs.clear();
     return data;
@@ -247,9 +246,10 @@ JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context) {
 
 std::vector<Feedback> TestControllers(const Settings& settings, JobContext& context) {
   const Source source(settings, context);
+  if (source.system.empty() || !Facts(source, context).controlled) return {};
   const auto test = Simulated(source, Role::kTest, context);
   std::vector<Feedback> controllers;
-  UseSystem(source, context, !Facts(source, context).in_python, [&](System& system) {
+  UseSystem(source, context, [&](System& system) {
     controllers = RebuildControllers(system, source.Logging(Role::kTest), *test);
   });
   return controllers;

@@ -26,7 +26,7 @@ Values LogSettings();
 std::size_t CheckLogs(const Settings& settings, Role role, JobContext& context);
 // Only validation data may have no episodes. Each role is independent of the others' sizes.
 JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context);
-// What chose the actions of each test episode.
+// What chose the actions of each test episode. Empty unless the system has a controller.
 std::vector<Feedback> TestControllers(const Settings& settings, JobContext& context);
 
 // For each of the first few states, a curve against the row.
