@@ -52,10 +52,12 @@ struct Options {
   std::vector<std::string> data;
   std::vector<std::string> test;
   std::string init;
+  std::string closed_loop;  // The system whose controllers evaluate rebuilds.
   std::string out;
   std::optional<std::size_t> start;
   std::optional<Propagation> propagation;
   std::optional<int> samples;
+  bool normalize = true;
   bool json = false;
   bool quiet = false;
 

@@ -32,16 +32,15 @@ Dataset SimulateSystem(nb::handle system, const Options& options, nb::handle pol
 Comparison CompareInLoop(const std::vector<NamedModel>& models, const Dataset& data,
                          const Options& options, nb::handle policy) {
   EvaluateOptions scoring = options.ForEvaluate();
-  const std::string& closed_loop = options.init;
   if (!policy.is_none()) {
-    if (!closed_loop.empty()) {
+    if (!options.closed_loop.empty()) {
       throw std::invalid_argument("Both policy and closed_loop are given. Give one.");
     }
     scoring.controllers = {FeedbackOf(policy)};
     scoring.threads = 1;
-  } else if (!closed_loop.empty()) {
-    scoring.controllers = RebuildControllers(*MakeSystem(closed_loop, options.system, PythonGym()),
-                                             options.simulate, data);
+  } else if (!options.closed_loop.empty()) {
+    scoring.controllers = RebuildControllers(
+        *MakeSystem(options.closed_loop, options.system, PythonGym()), options.simulate, data);
   }
   return Compare(models, data, scoring);
 }

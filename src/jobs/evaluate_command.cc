@@ -10,9 +10,10 @@ Status RunEvaluate(const Invocation& call, Console& console) {
   models.reserve(call.models.size());
   for (const std::string& path : call.models) models.emplace_back(path, Model::Load(path));
   if (!options.out.empty()) CheckOutputFile(options.out, call);
-  const std::string& closed_loop = options.init;
-  const std::unique_ptr<System> system =
-      closed_loop.empty() ? nullptr : MakeSystem(closed_loop, options.system, call.extensions.gym);
+  std::unique_ptr<System> system;
+  if (!options.closed_loop.empty()) {
+    system = MakeSystem(options.closed_loop, options.system, call.extensions.gym);
+  }
   const Dataset data = LoadMatching(options.data, CommonSchema(models), options.load);
   EvaluateOptions scoring = options.ForEvaluate();
   if (system) scoring.controllers = RebuildControllers(*system, options.simulate, data);

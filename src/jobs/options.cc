@@ -164,11 +164,13 @@ Table Scoring() {
       {"history", "N", kOne, Set(kFit, &FitOptions::history),
        "Rows before each forecast (default: the longest history of the models)"},
       PropagationOption(),
+      {"normalize", "", kSwitch, Set(&Options::normalize),
+       "Divide errors by each state's range, in the percentiles (default: on)"},
   };
 }
 
 Table ClosedLoop() {
-  Table table{{"closed_loop", "SYSTEM", kOne, Set(&Options::init),
+  Table table{{"closed_loop", "SYSTEM", kOne, Set(&Options::closed_loop),
                "Compute each action from the predicted state, by the controllers that made these "
                "logs in simulate. Repeat its seed, and any of the following that it had"}};
   Add(table, "", SystemTable());
@@ -335,7 +337,8 @@ EvaluateOptions Options::ForEvaluate() const {
           .history = fit.history,
           .propagation = propagation.value_or(Propagation::kExpectation),
           .seed = fit.seed,
-          .threads = fit.threads};
+          .threads = fit.threads,
+          .normalize = normalize};
 }
 
 }  // namespace farstep

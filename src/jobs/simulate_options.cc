@@ -65,7 +65,7 @@ Table LoggingTable() {
        {"steps", "N", kOne, Set(kSimulate, &SimulateOptions::steps),
         "The most steps in each (default: a built-in system's own, or 200)"},
        {"redraw", "", kSwitch, Set(kSimulate, &SimulateOptions::redraw),
-        "Replace an episode in which the system's own controller fails (default: on)"}});
+        "Replace an episode in which the system's own controller fails, unless --no-redraw"}});
   Add(table, "Actions", ActionTable());
   return table;
 }

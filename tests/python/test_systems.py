@@ -176,6 +176,8 @@ def test_the_loop_closes_from_the_command_line_and_from_python():
     opened = farstep.evaluate(model, direct).summary["models"][0]
     assert closed["mean_r2"] == pytest.approx(again["mean_r2"], abs=1e-9)
     assert closed["mean_r2"] != pytest.approx(opened["mean_r2"], abs=1e-4)
+    raw = json.loads(run(*command, *flags, "--json", "--no-normalize").stdout)["models"][0]
+    assert raw["mean_r2"] == closed["mean_r2"] and raw != closed
     assert "Give the seed" in run(*command, status=2).stderr
 
 
