@@ -50,6 +50,24 @@ TEST_F(StudyTest, ASchedulerOfOnesOwnGivesTheSameResults) {
   EXPECT_EQ(ReadFile(result.parts.at(0).csv), local);
 }
 
+TEST_F(StudyTest, AWorkerSeesThatLogsHaveChanged) {
+  const StudyWorker worker({});
+  Extensions extensions;
+  extensions.scheduler = [&](const auto& /*address*/, const auto& jobs, const auto& deliver,
+                             const auto& /*proceed*/) { deliver(0, worker.Run(jobs.at(0))); };
+  options_.scheduler = "here";
+  options_.logs = folder_.string();
+  const std::string study = (folder_ / "own.toml").string();
+  WriteFileAtomically(study, R"(kind = "data"
+    settings = { data = "{logs}/log.csv", test = "{logs}/test.csv", state = "x" })");
+  WriteFileAtomically(folder_ / "test.csv", "x\n0\n1\n");
+  for (const std::string x : {"3", "4"}) {
+    WriteFileAtomically(folder_ / "log.csv", "x\n0\n" + x + "\n");
+    EXPECT_THAT(ReadFile(Study(study, options_, extensions).parts.at(0).csv),
+                HasSubstr("state_mean,,," + x + "\n"));
+  }
+}
+
 TEST_F(StudyTest, SaysWhatToInstallBeforeAnyJobRuns) {
   EXPECT_THAT([&] { Study("paper1/robots", options_); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("pip install")));

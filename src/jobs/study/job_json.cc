@@ -38,7 +38,9 @@ Json ResultJson(const Json& job, JobContext& context) {
   }
   Json result = {{"job", job}, {"metrics", Json::array()}};
   const JobKind& kind = FindKind(job.at("kind").get<std::string>());
-  for (const Metric& metric : kind.run(job.at("settings").get<Settings>(), context)) {
+  auto settings = job.at("settings").get<Settings>();
+  settings[kInputsKey] = {job.at("inputs").get<std::string>()};
+  for (const Metric& metric : kind.run(settings, context)) {
     result["metrics"].push_back({{"name", metric.name},
                                  {"channel", metric.channel},
                                  {"x", NumbersJson(metric.x)},

@@ -149,7 +149,8 @@ Dataset Copy(const Schema& schema, const Segments& segments) {
 
 // The logs, and then the test logs.
 std::shared_ptr<const std::array<Dataset, 2>> Loaded(const Source& source, JobContext& context) {
-  const Settings key = Only(source.settings, SettingNames({Command::kLoad}, {"data", "test"}));
+  const Settings key =
+      Only(source.settings, SettingNames({Command::kLoad}, {"data", "test", kInputsKey}));
   return context.Shared("loaded " + SettingsText(key), [&] {
     const Options& options = source.loading;
     std::array<Dataset, 2> logs;

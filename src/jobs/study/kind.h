@@ -23,6 +23,10 @@ using Metrics = std::vector<Metric>;
 // A curve against first, first + 1, ...
 Metric Curve(std::string name, std::vector<double> y, double first, std::string channel = {});
 
+// A running job's settings also hold a hash of its files. Put it in the key of anything shared that
+// was read from them, since a worker may outlive a change to them.
+inline constexpr const char* kInputsKey = "inputs";
+
 struct JobKind {
   std::string name;
   Values settings;  // The names of all that it takes.
