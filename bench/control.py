@@ -3,7 +3,8 @@
 swingup: from 5 random episodes and at most 45 of its own, `control --learn` returns 800 without
 noise and 750 at 1% sensor noise, as the mean of 10 further episodes, on each of 3 seeds.
 realtime: the quadrotor tracks an attitude reference with 256 samples of 25 steps on one core. The
-99th percentile of latency is under 5 ms, and the RMS error within 1.2 times the true equations'.
+99th percentile of latency is under 5 ms, and the RMS error within 1.2 times the true equations',
+both over whole flights and after the first second, in which it recovers from its tilted start.
 speed: for a 2 x 64 model, at least twice the plans a second of the same planner jitted in JAX,
 each at its best number of cores and precision.
 """
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +25,6 @@ import farstep
 sys.path.insert(0, str(Path(__file__).parent / "control"))
 import speed as timing
 
-ATTITUDE = ("roll", "pitch", "yaw")
 RATE, FLIGHT_STEPS = 50, 250
 
 
@@ -64,6 +65,29 @@ def attitude_reference(seed: int) -> dict[str, np.ndarray]:
     return tilts | {"yaw": sine(0.1, 0.3)}
 
 
+def fly(model: farstep.Model | None, seed: int) -> tuple[np.ndarray, dict[str, Any]]:
+    """The RMS error of whole flights and of what follows the first second, and the summary."""
+    reference = attitude_reference(seed)
+    result = farstep.control(
+        model,
+        system="quadrotor",
+        sample_rate=RATE,
+        steps=FLIGHT_STEPS,
+        reference=reference,
+        samples=256,
+        horizon=25,
+        seed=seed,
+        threads=1,
+        quiet=True,
+    )
+    if result.summary["steps"] < 10 * FLIGHT_STEPS:  # It tipped over.
+        return np.full(2, np.nan), result.summary
+    columns = [result.logs.schema.state.index(name) for name in reference]
+    flown = np.array([episode.states[:, columns] for episode in result.logs.episodes])
+    squares = (flown - np.stack([*reference.values()], 1)[: FLIGHT_STEPS + 1]) ** 2
+    return np.sqrt([squares.mean(), squares[:, RATE:].mean()]), result.summary
+
+
 def realtime(args: argparse.Namespace) -> bool:
     met = True
     for seed in args.seeds:
@@ -73,31 +97,17 @@ def realtime(args: argparse.Namespace) -> bool:
         model = farstep.fit(
             logs, horizon=25, effort="quick", seed=seed, threads=args.threads, quiet=True
         ).model
-        errors = []
-        for planned_with in (None, model):
-            summary = farstep.control(
-                planned_with,
-                system="quadrotor",
-                sample_rate=RATE,
-                steps=FLIGHT_STEPS,
-                reference=attitude_reference(seed),
-                samples=256,
-                horizon=25,
-                seed=seed,
-                threads=1,
-                quiet=True,
-            ).summary
-            errors.append(np.sqrt(np.mean([summary["rms_error"][name] ** 2 for name in ATTITUDE])))
-            met &= summary["steps"] == 10 * FLIGHT_STEPS
+        (exact, _), (learned, summary) = fly(None, seed), fly(model, seed)
         ms = {name: 1e3 * value for name, value in summary["latency_seconds"].items()}
+        ratios = learned / exact
         print(
             f"realtime, seed {seed}: latency {ms['median']:.2f} ms, worst {ms['worst']:.2f}, "
-            f"99th percentile {ms['p99']:.2f} (needs under 5); RMS error {errors[1]:.5f} rad "
-            f"against {errors[0]:.5f}, {errors[1] / errors[0]:.2f} times (needs at most 1.2), "
-            f"over {summary['steps']} steps; {summary['model']}",
+            f"99th percentile {ms['p99']:.2f} (needs under 5); RMS error {learned[0]:.4f} rad "
+            f"against {exact[0]:.4f}, {ratios[0]:.2f} times, and after the first second "
+            f"{learned[1]:.4f} against {exact[1]:.4f}, {ratios[1]:.2f} times; {summary['model']}",
             flush=True,
         )
-        met &= ms["p99"] < 5 and errors[1] <= 1.2 * errors[0]
+        met &= ms["p99"] < 5 and bool(np.all(ratios <= 1.2))
     return met
 
 

@@ -23,11 +23,6 @@ double SecondsSince(PlanSearch::Clock::time_point then) {
   return std::chrono::duration<double>(PlanSearch::Clock::now() - then).count();
 }
 
-// Falls at once but rises slowly, so that one preempted call does not stop the next from planning.
-void Track(double seconds, double& usual) {
-  usual = usual > 0 ? std::min(seconds, 1.25 * usual) : seconds;
-}
-
 }  // namespace
 
 PlanSearch::PlanSearch(Problem& problem)
@@ -52,16 +47,16 @@ void PlanSearch::Reset() {
 }
 
 // Noise comes in opposite pairs. The first two plans are the mean and the best so far.
-FARSTEP_VECTORIZED void PlanSearch::Draw(std::size_t first, Random random) {
+FARSTEP_VECTORIZED void PlanSearch::Draw(Population& population, std::size_t first, Random random) {
   constexpr std::size_t kPairs = kNoiseShares.size();
-  const std::size_t pairs = samples_.lanes() / 2;
+  const std::size_t pairs = population.lanes() / 2;
   std::array<float, Population::kMostLanes / 2> normals{};
   for (std::size_t row = 0; row < problem_.knots.rows(); ++row) {
     FillNormal(random, Padded(pairs), normals.data());
     const double mean = mean_[row];
     const double deviation = deviation_[row];
     for (std::size_t pair = 0; pair < pairs; pair += kPairs) {
-      double* values = samples_.row(row) + first + 2 * pair;
+      double* values = population.row(row) + first + 2 * pair;
       for (std::size_t k = 0; k < kPairs; ++k) {
         const double noise = deviation * kNoiseShares[k] * normals[pair + k];
         values[k] = mean + noise;
@@ -69,8 +64,8 @@ FARSTEP_VECTORIZED void PlanSearch::Draw(std::size_t first, Random random) {
       }
     }
     if (first > 0) continue;
-    samples_.row(row)[kPairs - 1] = mean;
-    samples_.row(row)[2 * kPairs - 1] = best_[row];
+    population.row(row)[kPairs - 1] = mean;
+    population.row(row)[2 * kPairs - 1] = best_[row];
   }
 }
 
@@ -101,13 +96,16 @@ void PlanSearch::Update(std::span<Ranked> ranking) {
 }
 
 // The mean of good plans may be a bad one, so it is never used untried.
-std::optional<std::size_t> PlanSearch::PlayFinal() {
+void PlanSearch::LineUpFinalists() {
   for (std::size_t row = 0; row < problem_.knots.rows(); ++row) {
     double* value = finalists_.row(row);
     for (const double share : kFromBest) *value++ = std::lerp(best_[row], mean_[row], share);
     for (const double share : kFromWarmStart)
       *value++ = std::lerp(warm_start_[row], mean_[row], share);
   }
+}
+
+std::optional<std::size_t> PlanSearch::PlayFinal() {
   team_.For(1, [&](std::size_t /*block*/, std::size_t /*worker*/) { finalists_.Try(0, 0); });
   finalists_.CallCostFunction();
   const std::span<Ranked> ranking = Rank(finalists_);
@@ -115,6 +113,13 @@ std::optional<std::size_t> PlanSearch::PlayFinal() {
   for (std::size_t row = 0; row < problem_.knots.rows(); ++row)
     mean_[row] = finalists_.row(row)[ranking.front().plan];
   return ranking.front().plan;
+}
+
+// The time for one more block, the cost function and the final, none of which can stop half way.
+double PlanSearch::Reserve() const {
+  if (final_time_.seconds() == 0) return problem_.settings.options.deadline.value_or(0) / 2;
+  const auto vectors = static_cast<double>(CeilDivide(samples_.lanes(), kVector));
+  return (vectors + 1) * final_time_.seconds() + function_time_.seconds();
 }
 
 PlanSearch::Outcome PlanSearch::Run(Clock::time_point began) {
@@ -125,10 +130,9 @@ PlanSearch::Outcome PlanSearch::Run(Clock::time_point began) {
     const Actuator& actuator = actuators[row % actuators.size()];
     deviation_[row] = *options.exploration * (actuator.high - actuator.low) / 2;
   }
-  // A block is started only if it, the cost function and the final all fit before the deadline.
-  const auto vectors = static_cast<double>(CeilDivide(samples_.lanes(), kVector));
-  const double reserve = (vectors + 1) * final_seconds_ + function_seconds_;
-  function_seconds_ *= 0.9;
+  const double reserve = Reserve();
+  // A cost function that was once too slow for the deadline gets another chance.
+  function_time_.Fade();
 
   Outcome outcome{.plans = finalists_.count()};
   for (int iteration = 0; iteration < *options.iterations && !outcome.cut_short; ++iteration) {
@@ -136,7 +140,7 @@ PlanSearch::Outcome PlanSearch::Run(Clock::time_point began) {
     samples_.Clear();
     team_.For(samples_.count() / samples_.lanes(), [&](std::size_t block, std::size_t worker) {
       if (options.deadline && SecondsSince(began) + reserve > *options.deadline) return;
-      Draw(block * samples_.lanes(), problem_.random.Fork(iteration).Fork(block));
+      Draw(samples_, block * samples_.lanes(), problem_.random.Fork(iteration).Fork(block));
       samples_.Try(block * samples_.lanes(), worker);
       tried += samples_.lanes();
     });
@@ -145,7 +149,7 @@ PlanSearch::Outcome PlanSearch::Run(Clock::time_point began) {
     if (tried == 0) break;
     const Clock::time_point called = Clock::now();
     samples_.CallCostFunction();
-    Track(SecondsSince(called), function_seconds_);
+    function_time_.Add(SecondsSince(called));
     if (iteration == 0 && *options.caution > 0) {
       const std::span<Ranked> by_cost = samples_.Rank(0, 0);
       if (!by_cost.empty()) cost_spread_ = Spread(by_cost);
@@ -153,8 +157,14 @@ PlanSearch::Outcome PlanSearch::Run(Clock::time_point began) {
     if (const std::span<Ranked> ranking = Rank(samples_); !ranking.empty()) Update(ranking);
   }
   const Clock::time_point final_began = Clock::now();
+  if (outcome.plans > finalists_.count()) {
+    LineUpFinalists();
+  } else {
+    // With no time for anything else, these few samples are all the feedback there is.
+    Draw(finalists_, 0, problem_.random.Fork(0).Fork(0));
+  }
   outcome.winner = PlayFinal();
-  Track(SecondsSince(final_began), final_seconds_);
+  final_time_.Add(SecondsSince(final_began));
   return outcome;
 }
 

@@ -2,6 +2,8 @@
 #ifndef FARSTEP_CONTROL_SEARCH_H_
 #define FARSTEP_CONTROL_SEARCH_H_
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -35,8 +37,22 @@ class PlanSearch {
   [[nodiscard]] const Population& finalists() const { return finalists_; }
 
  private:
-  void Draw(std::size_t first, Random random);
+  // How long something takes: the shorter of its last two times, so that one call that was
+  // preempted does not stop the next from planning.
+  class Usual {
+   public:
+    void Add(double seconds) { times_ = {times_[0] > 0 ? times_[1] : seconds, seconds}; }
+    void Fade() { times_ = {0.99 * times_[0], 0.99 * times_[1]}; }
+    [[nodiscard]] double seconds() const { return std::min(times_[0], times_[1]); }
+
+   private:
+    std::array<double, 2> times_{};
+  };
+
+  [[nodiscard]] double Reserve() const;
+  void Draw(Population& population, std::size_t first, Random random);
   void Update(std::span<Ranked> ranking);
+  void LineUpFinalists();
   std::optional<std::size_t> PlayFinal();
   std::span<Ranked> Rank(Population& population) const;
 
@@ -51,9 +67,8 @@ class PlanSearch {
   std::vector<double> best_;
   std::vector<double> warm_start_;
   double cost_spread_ = 0;  // Of the first iteration. It is the unit of the price of novelty.
-  // The usual durations of what cannot be stopped half way, in seconds.
-  double final_seconds_ = 0;
-  double function_seconds_ = 0;
+  Usual final_time_;
+  Usual function_time_;
 };
 
 }  // namespace farstep::internal

@@ -25,7 +25,10 @@ constexpr internal::FileKind kModelFile{
     {"farstep\0", 8}, 2, "model", "the model.farstep that fit wrote", "fit the model again"};
 
 // Version 2 added the disturbances. A model without any stays open to older builds.
-std::uint32_t VersionFor(const Schema& schema) { return schema.disturbance.empty() ? 1 : 2; }
+std::uint32_t VersionFor(const Schema& schema) {
+  const auto marked = std::ranges::find_first_of(schema.action, schema.disturbance);
+  return marked == schema.action.end() ? 1 : 2;
+}
 
 // Names are kept as bytes and not in the JSON, which could only hold valid UTF-8.
 template <class Archive, class Owner>

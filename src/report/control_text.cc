@@ -54,9 +54,10 @@ std::vector<std::string> ControlFindings(const ControlResult& result) {
   std::vector<std::string> lines;
   if (const std::vector<double> returns = Returns(result.logs); !returns.empty()) {
     const auto [lowest, highest] = std::ranges::minmax(returns);
-    lines.push_back(fmt::format("Return on {}: {:.4g}, the mean of {} from {:.4g} to {:.4g}.",
-                                result.system, MeanReturn(result), Count(returns.size(), "episode"),
-                                lowest, highest));
+    const std::string spread = fmt::format(", the mean of {} episodes from {:.4g} to {:.4g}",
+                                           returns.size(), lowest, highest);
+    lines.push_back(fmt::format("Return on {}: {:.4g}{}.", result.system, MeanReturn(result),
+                                returns.size() > 1 ? spread : ""));
   }
   std::vector<std::string> errors;
   for (const auto& [name, error] : result.errors) errors.push_back(name + " " + Figure(error));

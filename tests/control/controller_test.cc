@@ -231,7 +231,8 @@ TEST(ControllerTest, ReturnsTheBestPlanSoFarAtTheDeadline) {
 
   options.deadline = 1e-12;
   Controller hurried(AsModel(PlantP()), options);
-  EXPECT_THAT(hurried.Act(Row{0}).action, ElementsAre(0)) << "the warm start";
+  EXPECT_EQ(hurried.Act(Row{0}).plans, 16);
+  EXPECT_NEAR(RunOnP(hurried, 100).states.back(), 4, 0.5);
 }
 
 TEST(ControllerTest, TheSeedAndNotTheThreadsDecidesTheActions) {

@@ -19,6 +19,7 @@ Model Sample(const Dataset& data) {
   Ensemble ensemble = RandomModel(data, form, 2).ensemble();
   ensemble.schema.step = 0.01;
   ensemble.schema.time = "Zeit \xb5s";  // Not UTF-8.
+  ensemble.schema.disturbance = {"b"};
   ensemble.independent = true;
   ensemble.bands = {{1, 2, Row(14, 0.5)}, {3, 2, Row(14, 0.25)}};
   return AsModel(ensemble);
@@ -47,6 +48,11 @@ TEST(ModelFileTest, RefusesEveryCutAndEveryChangedByte) {
     changed[at] ^= 1;
     ASSERT_THROW((void)Model::FromBytes(changed), std::runtime_error) << at;
   }
+}
+
+TEST(ModelFileTest, IsOfTheFirstVersionUnlessItHasDisturbances) {
+  EXPECT_EQ(RandomModel(MixedLogs(), {}).ToBytes()[8], 1);
+  EXPECT_EQ(Sample(MixedLogs()).ToBytes()[8], 2);
 }
 
 TEST(ModelFileTest, SaysToUpgradeForANewerVersion) {
