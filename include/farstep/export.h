@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,8 +22,9 @@ using OnnxEncoder = std::function<std::string(const std::string& text)>;
 
 struct ExportOptions {
   Format format = Format::kC;
-  std::string name = "model";  // Starts the names of the files, and of everything in C.
-  OnnxEncoder onnx_encoder;    // Needed for ONNX.
+  // Starts the names of the files, and of everything in C. By default "model" or "policy".
+  std::optional<std::string> name;
+  OnnxEncoder onnx_encoder;  // Needed for ONNX.
 };
 
 struct NamedFile {

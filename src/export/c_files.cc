@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "export/c_function.h"
@@ -13,7 +12,7 @@ namespace farstep::internal {
 namespace {
 
 constexpr const char* kHeader =
-    R"(/* A dynamics model, exported by farstep. It is C99 and needs only libm.
+    R"(/* A {kind}, exported by farstep. It is C99 and needs only libm.
  *
  * The functions keep nothing between calls and allocate nothing. The caller holds x, the model's
  * full state. A result that is not wanted may be NULL, and next_x may be x itself. */
@@ -63,17 +62,6 @@ static void product(const float* restrict row, int depth, const float* restrict 
 }}
 {definitions})";
 
-constexpr std::array kPurposes = {
-    "Sets x from a first observation.",
-    "Moves x on by one row of history: the action that was taken, and the observation that\n"
-    " * followed. `row` is 1 in the first update after a start, and counts up; it may stop at "
-    "HISTORY.\n"
-    " * `state` is the filtered estimate.",
-    "Forecasts one row ahead. `outputs` belong to the row of the action, as a reward does.",
-    "The step's next_x, and y, which is the state at x and then the outputs, with their row-major\n"
-    " * Jacobians: A = dnext_x/dx, B = dnext_x/daction, C = dy/dx and D = dy/daction.",
-};
-
 // Every other byte becomes an octal escape, which leaves no quote, trigraph or comment mark.
 std::string StringLiterals(const std::vector<std::string>& texts) {
   const std::string plain = std::string(kLetters) + "0123456789 _.,:-+[]()";
@@ -92,18 +80,15 @@ std::string StringLiterals(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-std::vector<NamedFile> CFiles(const LoweredModel& lowered, const std::string& name) {
+std::vector<NamedFile> CFiles(const Package& package, const std::string& name) {
   CTables tables;
-  const std::array functions = {
-      PrintCFunction(lowered.start, name, tables), PrintCFunction(lowered.update, name, tables),
-      PrintCFunction(lowered.step, name, tables),
-      PrintCFunction(lowered.system, name, tables, &lowered.system_derivative)};
   std::string declarations;
   std::string definitions;
-  for (std::size_t k = 0; k < functions.size(); ++k) {
-    const auto& [signature, body, stack_bytes] = functions[k];
+  for (const Exported& entry : package.entries) {
+    const auto [signature, body, stack_bytes] =
+        PrintCFunction(*entry.function, name, tables, entry.derivative);
     declarations += fmt::format("\n/* {}\n * Its arrays take {} bytes of stack. */\n{};\n",
-                                kPurposes[k], stack_bytes, signature);
+                                entry.purpose, stack_bytes, signature);
     definitions += fmt::format("\n{} {{\n{}}}\n", signature, body);
   }
   std::string table_text;
@@ -112,13 +97,13 @@ std::vector<NamedFile> CFiles(const LoweredModel& lowered, const std::string& na
   std::ranges::transform(name, capitals.begin(), [](char c) { return std::toupper(c); });
 
   using fmt::arg;
-  const Schema& schema = lowered.ensemble->schema;
+  const Schema& schema = package.ensemble->schema;
   return {{name + ".h",
            fmt::format(fmt::runtime(kHeader), arg("name", name), arg("NAME", capitals),
-                       arg("x_size", lowered.step.inputs[0].value.size()),
+                       arg("kind", package.kind), arg("x_size", package.x_size),
                        arg("states", schema.state.size()), arg("actions", schema.action.size()),
                        arg("outputs", schema.output.size()),
-                       arg("history", lowered.ensemble->history()),
+                       arg("history", package.ensemble->history()),
                        arg("seconds", NumberText(schema.step.value_or(0), Type::kDouble)),
                        arg("declarations", declarations))},
           {name + ".c", fmt::format(fmt::runtime(kSource), arg("name", name),

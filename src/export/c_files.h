@@ -1,17 +1,17 @@
-// A lowered model as one C99 header and source.
+// A package as one C99 header and source.
 #ifndef FARSTEP_EXPORT_C_FILES_H_
 #define FARSTEP_EXPORT_C_FILES_H_
 
 #include <string>
 #include <vector>
 
-#include "export/lowered_model.h"
+#include "export/package.h"
 #include "farstep/export.h"
 
 namespace farstep::internal {
 
 // `name` must be a C identifier. Text from the model appears in string literals alone.
-std::vector<NamedFile> CFiles(const LoweredModel& lowered, const std::string& name);
+std::vector<NamedFile> CFiles(const Package& package, const std::string& name);
 
 }  // namespace farstep::internal
 

@@ -34,29 +34,13 @@ Value Affine(const Network& network, const Layer& layer, Value inputs, std::size
   return MatrixProduct(inputs, Lift(inputs, std::move(weights))) + biases;
 }
 
-// The network's first `outputs` outputs.
-Value LowerNetwork(const Network& network, Value inputs, std::size_t outputs) {
-  const NetworkShape& shape = network.shape();
-  const Value narrow = Cast(inputs, Type::kFloat);
-  Value x = narrow;
-  for (std::size_t k = 0; k < shape.hidden.size(); ++k) {
-    const Layer& layer = network.layers()[k];
-    x = Activated(shape.activation, Affine(network, layer, x, layer.outputs));
-  }
-  if (shape.linear_path && !shape.hidden.empty()) x = Join({narrow, x});
-  return Cast(Affine(network, network.layers().back(), x, outputs), Type::kDouble);
-}
-
 Value StateInputs(const Dynamics& member, MemberState state) {
   const Value features = LoweredSpace(member.space).Features(state.logged);
   return Join(
       {(features - member.scaling.feature_center) * member.scaling.feature_gain, state.hidden});
 }
 
-Value Bounded(Value z) {
-  const Value above = IfLess(z, -kHiddenBound, -kHiddenBound, z);
-  return IfLess(Lift(z, kHiddenBound), above, kHiddenBound, above);
-}
+Value Bounded(Value z) { return Clamp<double>(z, -kHiddenBound, kHiddenBound); }
 
 // Integrals apply in order. They go together for as long as none needs the result of another.
 Value AddIntegrals(const Dynamics& member, Value logged, Value change) {
@@ -80,6 +64,18 @@ Value AddIntegrals(const Dynamics& member, Value logged, Value change) {
 }
 
 }  // namespace
+
+Value LowerNetwork(const Network& network, Value inputs, std::size_t outputs) {
+  const NetworkShape& shape = network.shape();
+  const Value narrow = Cast(inputs, Type::kFloat);
+  Value x = narrow;
+  for (std::size_t k = 0; k < shape.hidden.size(); ++k) {
+    const Layer& layer = network.layers()[k];
+    x = Activated(shape.activation, Affine(network, layer, x, layer.outputs));
+  }
+  if (shape.linear_path && !shape.hidden.empty()) x = Join({narrow, x});
+  return Cast(Affine(network, network.layers().back(), x, outputs), Type::kDouble);
+}
 
 MemberState LowerStart(const Dynamics& member, Value observation) {
   return {LoweredSpace(member.space).Normalize(observation),

@@ -17,6 +17,15 @@ struct MemberStep {
   Value outputs;
 };
 
+// The network's first `outputs` outputs.
+Value LowerNetwork(const Network& network, Value inputs, std::size_t outputs);
+// `low` and `high` are numbers or vectors of numbers. A NaN stays.
+template <class Bound>
+Value Clamp(Value value, const Bound& low, const Bound& high) {
+  const Value above = IfLess(value, low, low, value);
+  return IfLess(Lift(value, high), above, high, above);
+}
+
 MemberState LowerStart(const Dynamics& member, Value observation);
 MemberStep LowerStep(const Dynamics& member, MemberState state, Value action);
 // `row` is the number of observations before this one.
