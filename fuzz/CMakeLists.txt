@@ -18,3 +18,6 @@ endforeach()
 add_executable(model_fuzzer model_fuzzer.cc)
 find_package(ZLIB REQUIRED)
 target_link_libraries(model_fuzzer PRIVATE farstep_model ZLIB::ZLIB)
+
+add_executable(policy_fuzzer policy_fuzzer.cc)
+target_link_libraries(policy_fuzzer PRIVATE farstep_rl)

@@ -55,6 +55,8 @@ struct Options {
   std::string closed_loop;  // The system whose controllers evaluate rebuilds.
   std::string out;
   std::optional<std::size_t> start;
+  std::string policy;  // A file, for simulate.
+  bool explore = false;
   std::optional<Propagation> propagation;
   std::optional<int> samples;
   bool normalize = true;

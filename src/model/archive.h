@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "farstep/data.h"
 #include "nn/network.h"
 
 namespace farstep::internal {
@@ -68,7 +69,8 @@ struct ByteReader {
   }
   template <class T>
   void Plain(T* values, std::size_t count) {
-    std::ranges::copy(Take(count * sizeof(T)), reinterpret_cast<char*>(values));
+    const std::string_view taken = Take(count * sizeof(T));
+    taken.copy(reinterpret_cast<char*>(values), taken.size());
   }
   template <class T>
   void Plain(T& value) {
@@ -105,6 +107,20 @@ void TransferWeights(Archive& archive, Owner& network) {
     for (std::size_t i = 0; i < layer.inputs && layer.outputs > 0; ++i) {
       archive.Values(&network.weights()[layer.offset + i * layer.stride], layer.outputs);
     }
+  }
+}
+
+// Its rows and its ending, without its name.
+template <class Archive, class Owner>
+void TransferEpisode(Archive& archive, const Schema& schema, Owner& episode) {
+  archive.Plain(episode.rows);
+  archive.Plain(episode.ending);
+  for (const auto& [values, names] : {std::pair(&episode.states, &schema.state),
+                                      {&episode.actions, &schema.action},
+                                      {&episode.outputs, &schema.output}}) {
+    archive.List(*values);
+    Require(episode.rows > 0 && values->size() == episode.rows * names->size(),
+            "an episode has the wrong size");
   }
 }
 

@@ -39,6 +39,7 @@ class ReplayBuffer {
 
   [[nodiscard]] const RowLayout& layout() const { return layout_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
   // From the oldest.
   [[nodiscard]] const float* operator[](std::size_t index) const { return &rows_[Offset(index)]; }
   [[nodiscard]] const float* Sample(Random& random) const { return (*this)[random.Below(size_)]; }

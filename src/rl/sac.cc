@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kLanesInBlock = 4 * kVector;
 // Weights times batch size. Below it, moving the weights between cores costs more than it saves.
-constexpr std::size_t kLeastSharedWork = 400'000;
+constexpr std::size_t kLeastSharedWork = 4'000'000;
 
 }  // namespace
 
@@ -51,28 +51,50 @@ void Sac::SetPrecision() {
 
 double Sac::temperature() const { return std::exp(heat_.logarithm[0]); }
 
-SacSums Sac::Update(const ReplayBuffer& real, const ReplayBuffer* imagined, Team& whole_team) {
-  Team& team = shared_ ? whole_team : alone_;
-  const Random streams = random_.Fork(updates_++);
-  const auto heat = static_cast<float>(temperature());
-  const ReplayBuffer& rest = imagined != nullptr && imagined->size() > 0 ? *imagined : real;
+void Sac::Fill(std::size_t block, const ReplayBuffer& real, const ReplayBuffer& rest) {
+  SacBlock& own = *blocks_[block];
   const auto real_rows = static_cast<std::size_t>(
       std::lround(settings_.real_share * static_cast<double>(settings_.batch_size)));
-  team.For(blocks_.size(), [&](std::size_t k, std::size_t /*worker*/) {
-    SacBlock& block = *blocks_[k];
-    Random random = streams.Fork(k);
-    std::array<const float*, kLanesInBlock> rows{};
-    for (std::size_t l = 0; l < block.lanes(); ++l) {
-      rows[l] = (k * kLanesInBlock + l < real_rows ? real : rest).Sample(random);
-    }
-    GatherBlock({rows.data(), block.lanes()}, real.layout(), actor_->scale,
-                block.transitions().data());
-    FillNormal(random, block.noise().size(), block.noise().data());
-    block.Run(static_cast<float>(settings_.discount), heat);
-  });
-  for (std::size_t k = 0; k < optimizers_.size(); ++k) {
-    optimizers_[k].GatherAndApply(passes_[k], settings_.learning_rate, 0, team);
+  Random random = random_.Fork(updates_).Fork(block);
+  std::array<const float*, kLanesInBlock> rows{};
+  for (std::size_t l = 0; l < own.lanes(); ++l) {
+    rows[l] = (block * kLanesInBlock + l < real_rows ? real : rest).Sample(random);
   }
+  GatherBlock({rows.data(), own.lanes()}, real.layout(), actor_->scale, own.transitions().data());
+  FillNormal(random, own.noise().size(), own.noise().data());
+}
+
+// Threads share the actor by blocks, but each works on one critic, so that with two threads no
+// critic's weights or activations ever leave a core.
+SacSums Sac::Update(const ReplayBuffer& real, const ReplayBuffer* imagined, Team& whole_team) {
+  Team& team = shared_ ? whole_team : alone_;
+  const std::size_t groups = std::clamp<std::size_t>(team.size() / 2, 1, blocks_.size());
+  const auto for_part = [&](std::size_t part, std::size_t parts, const auto& visit) {
+    for (std::size_t k = part; k < blocks_.size(); k += parts) visit(k, *blocks_[k]);
+  };
+  const auto apply = [&](std::size_t network) {
+    optimizers_[network].GatherAndApply(passes_[network], settings_.learning_rate, 0, team);
+  };
+  const auto heat = static_cast<float>(temperature());
+  team.For(2 * groups, [&](std::size_t task, std::size_t /*worker*/) {
+    for_part(task, 2 * groups, [&](std::size_t k, SacBlock& block) {
+      Fill(k, real, imagined != nullptr && imagined->size() > 0 ? *imagined : real);
+      block.Act();
+    });
+  });
+  team.For(2 * groups, [&](std::size_t task, std::size_t /*worker*/) {
+    for_part(task / 2, groups, [&](std::size_t /*k*/, SacBlock& block) { block.Judge(task % 2); });
+  });
+  team.For(2 * groups, [&](std::size_t task, std::size_t /*worker*/) {
+    for_part(task / 2, groups, [&](std::size_t /*k*/, SacBlock& block) {
+      block.DifferentiateCritic(task % 2, static_cast<float>(settings_.discount), heat);
+    });
+    if (groups == 1) apply(1 + task);
+    for_part(task, 2 * groups,
+             [&](std::size_t /*k*/, SacBlock& block) { block.DifferentiateActor(heat); });
+  });
+  for (std::size_t network = 0; network < (groups == 1 ? 1 : 3); ++network) apply(network);
+  ++updates_;
 
   SacSums sums;
   for (const auto& block : blocks_) sums += block->sums();

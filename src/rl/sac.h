@@ -68,6 +68,7 @@ class Sac {
   };
 
   void SetPrecision();
+  void Fill(std::size_t block, const ReplayBuffer& real, const ReplayBuffer& rest);
 
   Actor* actor_;
   SacSettings settings_;

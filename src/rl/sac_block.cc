@@ -25,6 +25,14 @@ void SacSums::operator+=(const SacSums& other) {
   log_density += other.log_density;
 }
 
+SacBlock::Twin::Twin(const Network& weights, const Network& slow_weights, std::size_t lanes)
+    : critic(weights, lanes, 1),
+      target(slow_weights, lanes),
+      back(critic, 1),
+      drawn_values(lanes),
+      targets(lanes),
+      squares(lanes) {}
+
 SacBlock::SacBlock(const Network& actor, const Twins& critics, const Twins& targets,
                    RowLayout layout, std::size_t used, std::size_t batch_size)
     : layout_(layout),
@@ -34,86 +42,87 @@ SacBlock::SacBlock(const Network& actor, const Twins& critics, const Twins& targ
       transitions_(layout.width() * lanes_),
       noise_(2 * layout.actions * lanes_),
       offsets_(layout.actions * lanes_),
-      actions_(offsets_),
-      log_densities_(offsets_),
-      targets_(lanes_),
-      terms_(lanes_),
+      next_{offsets_, offsets_},
+      drawn_(next_),
+      lower_values_(lanes_),
       actor_(actor, lanes_, 1),
-      critic_{ForwardPass(critics[0], lanes_, 1), ForwardPass(critics[1], lanes_, 1)},
-      target_{ForwardPass(targets[0], lanes_), ForwardPass(targets[1], lanes_)},
       actor_back_(actor_, 1),
-      critic_back_{BackwardPass(critic_[0], 1), BackwardPass(critic_[1], 1)},
-      sums_{.count = static_cast<double>(used)} {
+      twins_{Twin(critics[0], targets[0], lanes_), Twin(critics[1], targets[1], lanes_)} {
   std::fill_n(shares_.begin(), used, 1 / static_cast<float>(batch_size));
 }
 
-FARSTEP_VECTORIZED const float* SacBlock::Draw(std::size_t row, const float* noise) {
+FARSTEP_VECTORIZED void SacBlock::Sample(std::size_t row, const float* noise, Draw& draw) {
   const std::size_t lanes = lanes_;
-  const std::size_t count = actions_.size();
+  const std::size_t count = offsets_.size();
   std::copy_n(&transitions_[row * lanes], layout_.features * lanes, actor_.inputs(0));
-  const float* head = actor_.Run(0);
-  float* sum = log_densities_.data();
-  Squash(head, head + count, noise, count, offsets_.data(), actions_.data(), sum);
+  head_ = actor_.Run(0);
+  float* sum = draw.log_densities.data();
+  Squash(head_, head_ + count, noise, count, offsets_.data(), draw.actions.data(), sum);
   for (std::size_t first = lanes; first < count; first += lanes) {
     for (std::size_t l = 0; l < lanes; ++l) sum[l] += sum[first + l];
   }
-  return head;
 }
 
-SacBlock::Values SacBlock::Judge(Passes& passes, const float* actions, std::size_t row) {
-  Values values{};
-  for (std::size_t k = 0; k < 2; ++k) {
-    float* state = std::copy_n(actions, actions_.size(), passes[k].inputs(0));
-    std::copy_n(&transitions_[row * lanes_], layout_.features * lanes_, state);
-    values[k] = passes[k].Run(0);
-  }
-  return values;
+void SacBlock::Act() {
+  Sample(layout_.next(), noise_.data(), next_);
+  Sample(layout_.state(), &noise_[offsets_.size()], drawn_);
 }
 
-FARSTEP_VECTORIZED void SacBlock::FindTargets(float discount, float temperature) {
-  Draw(layout_.next(), noise_.data());
-  const Values values = Judge(target_, actions_.data(), layout_.next());
+const float* SacBlock::Value(ForwardPass& pass, const float* actions, std::size_t row) {
+  float* state = std::copy_n(actions, offsets_.size(), pass.inputs(0));
+  std::copy_n(&transitions_[row * lanes_], layout_.features * lanes_, state);
+  return pass.Run(0);
+}
+
+void SacBlock::Judge(std::size_t twin) {
+  Twin& own = twins_[twin];
+  own.next_values = Value(own.target, next_.actions.data(), layout_.next());
+  std::copy_n(Value(own.critic, drawn_.actions.data(), layout_.state()), lanes_,
+              own.drawn_values.begin());
+  std::fill_n(own.back.output_gradient(), lanes_, 1.0F);
+  own.slopes = own.back.RunFixed(0, layout_.actions);
+  // Last, as the weight gradient reads the activations of this evaluation.
+  own.logged_values = Value(own.critic, transitions_.data(), layout_.state());
+}
+
+FARSTEP_VECTORIZED void SacBlock::DifferentiateCritic(std::size_t twin, float discount,
+                                                      float temperature) {
+  Twin& own = twins_[twin];
   const float* reward = &transitions_[layout_.reward() * lanes_];
   const float* continues = &transitions_[layout_.continues() * lanes_];
+  float* gradient = own.back.output_gradient();
   FARSTEP_INDEPENDENT_LANES
   for (std::size_t l = 0; l < lanes_; ++l) {
-    const float value = Lower(values[0][l], values[1][l]) - temperature * log_densities_[l];
-    targets_[l] = reward[l] + discount * continues[l] * value;
+    const float value = Lower(twins_[0].next_values[l], twins_[1].next_values[l]) -
+                        temperature * next_.log_densities[l];
+    own.targets[l] = reward[l] + discount * continues[l] * value;
+    const float error = own.logged_values[l] - own.targets[l];
+    gradient[l] = shares_[l] * error;
+    own.squares[l] = error * error;
   }
+  own.back.Reset();
+  own.back.Run(0, 0);
 }
 
 FARSTEP_VECTORIZED void SacBlock::DifferentiateActor(float temperature) {
   const std::size_t lanes = lanes_;
-  const std::size_t count = actions_.size();
-  const float* log_deviation = Draw(layout_.state(), &noise_[count]) + count;
-  const Values values = Judge(critic_, actions_.data(), layout_.state());
-  float* first = critic_back_[0].output_gradient();
-  float* second = critic_back_[1].output_gradient();
-  FARSTEP_INDEPENDENT_LANES
-  for (std::size_t l = 0; l < lanes; ++l) {
-    const float share = shares_[l];
-    first[l] = values[0][l] < values[1][l] ? share : 0;
-    second[l] = share - first[l];
-    terms_[l] = Lower(values[0][l], values[1][l]);
-  }
-  sums_.value = Sum(terms_, used_);
-  sums_.log_density = Sum(log_densities_, used_);
-
-  const Values slopes = {critic_back_[0].RunFixed(0, layout_.actions),
-                         critic_back_[1].RunFixed(0, layout_.actions)};
+  const std::size_t count = offsets_.size();
+  const auto& [first, second] = twins_;
+  const float* log_deviation = head_ + count;
   float* gradient = actor_back_.output_gradient();
+  std::ranges::transform(first.drawn_values, second.drawn_values, lower_values_.begin(), Lower);
   for (std::size_t row = 0; row < count; row += lanes) {
     FARSTEP_INDEPENDENT_LANES
     for (std::size_t l = 0; l < lanes; ++l) {
       const std::size_t i = row + l;
-      const float action = actions_[i];
-      const float heat = temperature * shares_[l];
-      // By u, where the action is tanh u, and log p holds -log(1 - tanh^2 u).
-      const float by_mean =
-          2 * heat * action - (slopes[0][i] + slopes[1][i]) * (1 - action * action);
-      const float by_log = by_mean * offsets_[i] - heat;
+      const float action = drawn_.actions[i];
+      const std::array slopes{first.slopes[i], second.slopes[i]};
+      const float slope = first.drawn_values[l] < second.drawn_values[l] ? slopes[0] : slopes[1];
+      // The action is tanh u, and log p holds -log(1 - tanh^2 u).
+      const float by_u = shares_[l] * (2 * temperature * action - slope * (1 - action * action));
+      const float by_log = by_u * offsets_[i] - shares_[l] * temperature;
       const float unless_low = log_deviation[i] < kLeastLogDeviation ? 0 : by_log;
-      gradient[i] = by_mean;
+      gradient[i] = by_u;
       gradient[count + i] = log_deviation[i] > kMostLogDeviation ? 0 : unless_low;
     }
   }
@@ -121,28 +130,11 @@ FARSTEP_VECTORIZED void SacBlock::DifferentiateActor(float temperature) {
   actor_back_.Run(0, 0);
 }
 
-FARSTEP_VECTORIZED void SacBlock::DifferentiateCritics() {
-  const Values values = Judge(critic_, transitions_.data(), layout_.state());
-  sums_.squared_error = 0;
-  for (std::size_t k = 0; k < 2; ++k) {
-    float* gradient = critic_back_[k].output_gradient();
-    FARSTEP_INDEPENDENT_LANES
-    for (std::size_t l = 0; l < lanes_; ++l) {
-      const float error = values[k][l] - targets_[l];
-      gradient[l] = shares_[l] * error;
-      terms_[l] = error * error;
-    }
-    sums_.squared_error += Sum(terms_, used_) / 2;
-    critic_back_[k].Reset();
-    critic_back_[k].Run(0, 0);
-  }
-}
-
-void SacBlock::Run(float discount, float temperature) {
-  FindTargets(discount, temperature);
-  DifferentiateActor(temperature);
-  // Last, as the weight gradient reads the critics' activations from this evaluation.
-  DifferentiateCritics();
+SacSums SacBlock::sums() const {
+  return {.count = static_cast<double>(used_),
+          .squared_error = (Sum(twins_[0].squares, used_) + Sum(twins_[1].squares, used_)) / 2,
+          .value = Sum(lower_values_, used_),
+          .log_density = Sum(drawn_.log_densities, used_)};
 }
 
 }  // namespace farstep::internal

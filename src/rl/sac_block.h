@@ -46,23 +46,40 @@ class SacBlock {
   Floats& transitions() { return transitions_; }
   Floats& noise() { return noise_; }
 
-  void Run(float discount, float temperature);
+  // In this order. The calls for the two twins may run at once, and so may the last two kinds.
+  void Act();
+  void Judge(std::size_t twin);
+  void DifferentiateCritic(std::size_t twin, float discount, float temperature);
+  void DifferentiateActor(float temperature);
 
-  [[nodiscard]] const SacSums& sums() const { return sums_; }
-  [[nodiscard]] const Floats& targets() const { return targets_; }  // y
+  [[nodiscard]] SacSums sums() const;
+  [[nodiscard]] const Floats& targets() const { return twins_[0].targets; }  // y
   [[nodiscard]] const BackwardPass& actor_gradient() const { return actor_back_; }
-  [[nodiscard]] const BackwardPass& critic_gradient(std::size_t k) const { return critic_back_[k]; }
+  [[nodiscard]] const BackwardPass& critic_gradient(std::size_t k) const { return twins_[k].back; }
 
  private:
-  using Passes = std::array<ForwardPass, 2>;
-  using Values = std::array<const float*, 2>;
+  struct Draw {
+    Floats actions;
+    Floats log_densities;  // By action, and then the first row becomes their sum.
+  };
+  // What one critic's thread writes.
+  struct alignas(64) Twin {
+    Twin(const Network& weights, const Network& slow_weights, std::size_t lanes);
 
-  // Draws actions at the state in that row of the block, and returns the actor's outputs.
-  const float* Draw(std::size_t row, const float* noise);
-  Values Judge(Passes& passes, const float* actions, std::size_t row);
-  void FindTargets(float discount, float temperature);
-  void DifferentiateActor(float temperature);
-  void DifferentiateCritics();
+    ForwardPass critic;
+    ForwardPass target;
+    BackwardPass back;
+    const float* next_values = nullptr;    // The target's, at (s', a').
+    Floats drawn_values;                   // At (s, ã).
+    const float* slopes = nullptr;         // Of those, by ã.
+    const float* logged_values = nullptr;  // At (s, a).
+    Floats targets;
+    Floats squares;
+  };
+
+  // Both are at the state in that row of the block.
+  void Sample(std::size_t row, const float* noise, Draw& draw);
+  const float* Value(ForwardPass& pass, const float* actions, std::size_t row);
 
   RowLayout layout_;
   std::size_t used_;
@@ -71,16 +88,13 @@ class SacBlock {
   Floats transitions_;
   Floats noise_;
   Floats offsets_;
-  Floats actions_;
-  Floats log_densities_;  // By action; after Draw, the first row holds their sum.
-  Floats targets_;
-  Floats terms_;
+  Draw next_;
+  Draw drawn_;
+  Floats lower_values_;
   ForwardPass actor_;
-  Passes critic_;
-  Passes target_;
   BackwardPass actor_back_;
-  std::array<BackwardPass, 2> critic_back_;
-  SacSums sums_;
+  const float* head_ = nullptr;
+  std::array<Twin, 2> twins_;
 };
 
 }  // namespace farstep::internal

@@ -1,0 +1,1 @@
+farstep_test(rl)
