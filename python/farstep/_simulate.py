@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from farstep import _core
 from farstep._model import Array
-from farstep._options import OptionValue, documented, parse
+from farstep._options import OptionValue, Path, documented, parse
+from farstep._policy import Policy
 
 if TYPE_CHECKING:
     import gymnasium
@@ -32,12 +33,17 @@ def checked(policy: Callable[[Array], ArrayLike] | None) -> Callable[[Array, int
 def simulate(
     system: "str | gymnasium.Env[Any, Any]",
     *,
-    policy: Callable[[Array], ArrayLike] | None = None,
+    policy: Policy | Path | Callable[[Array], ArrayLike] | None = None,
     **options: OptionValue,
 ) -> _core.Dataset:
     """Runs a built-in system, "gym:ID" or an environment with box spaces, and returns its logs.
 
-    `policy` gives the action for a state. Without it, the system's own controller acts, or
-    actions are random. `farstep simulate list` describes the systems and their parameters.
+    `policy` is a Policy, its file, or a function that gives the action for a state. Without it, the
+    system's own controller acts, or actions are random. `farstep simulate list` describes the
+    systems and their parameters.
     """
-    return _core.simulate(system, parse(_core.Command.SIMULATE, options), checked(policy))
+    parsed = parse(_core.Command.SIMULATE, options)
+    if policy is None or callable(policy):
+        return _core.simulate(system, parsed, checked(policy), None)
+    saved = policy if isinstance(policy, Policy) else Policy.load(policy)
+    return _core.simulate(system, parsed, None, saved._core)

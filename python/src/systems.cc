@@ -5,6 +5,7 @@
 #include "bindings.h"
 #include "farstep/jobs.h"
 #include "farstep/model_episodes.h"
+#include "farstep/policy_training.h"
 #include "farstep/system.h"
 #include "python_system.h"
 
@@ -21,11 +22,13 @@ Feedback FeedbackOf(nb::handle policy) {
   };
 }
 
-Dataset SimulateSystem(nb::handle system, const Options& options, nb::handle policy) {
+Dataset SimulateSystem(nb::handle system, Options options, nb::handle policy,
+                       const std::optional<Policy>& saved) {
   const std::unique_ptr<System> made = SystemOf(system, options.system);
-  SimulateOptions simulate = options.simulate;
+  SimulateOptions& simulate = options.simulate;
   simulate.progress = [](double /*fraction*/) { CheckSignals(); };
   simulate.policy = FeedbackOf(policy);
+  UsePolicy(saved, made->info(), options);
   return WithoutGil([&] { return Simulate(*made, simulate); });
 }
 
@@ -53,7 +56,7 @@ auto Copied(std::span<const double> (ModelEpisodes::*values)() const) {
 
 void BindSystems(nb::module_& module) {
   module.def("simulate", &SimulateSystem, nb::arg("system"), nb::arg("options"),
-             nb::arg("policy").none());
+             nb::arg("policy").none(), nb::arg("saved").none());
   module.def("compare_in_loop", &CompareInLoop, nb::arg("models"), nb::arg("data"),
              nb::arg("options"), nb::arg("policy").none(), ReleaseGil());
   nb::class_<ModelEpisodes>(module, "ModelEpisodes")

@@ -183,7 +183,7 @@ Table Exporting() {
       {"format", Choices<Format>(), kOne, Set(kExport, &ExportOptions::format),
        "C99 source, or ONNX graphs (default: c)"},
       {"name", "NAME", kOne, Set(kExport, &ExportOptions::name),
-       "Starts the names of the files, and of everything in C (default: model)"},
+       "Starts the names of the files, and of everything in C (default: model, or policy)"},
   };
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "farstep/policy_training.h"
 #include "farstep/report.h"
 #include "farstep/system.h"
 #include "jobs/commands.h"
@@ -32,15 +33,19 @@ Status RunSimulate(const Invocation& call, Console& console) {
     return Status::kDone;
   }
   Options options = ParseOptions(Command::kSimulate, call);
-  if (!options.out.empty()) CheckOutputFile(options.out, call);
+  Invocation reading = call;
+  reading.models = {options.policy};
+  if (!options.out.empty()) CheckOutputFile(options.out, reading);
   ProgressText text(console.Columns());
   if (!options.quiet) {
     options.simulate.progress = [&](double fraction) {
       console.Show(text.Update({.stage = "simulating", .fraction = fraction}));
     };
   }
-  const Dataset data =
-      Simulate(*MakeSystem(call.name, options.system, call.extensions.gym), options.simulate);
+  const std::unique_ptr<System> system = MakeSystem(call.name, options.system, call.extensions.gym);
+  UsePolicy(options.policy.empty() ? std::nullopt : std::optional(Policy::Load(options.policy)),
+            system->info(), options);
+  const Dataset data = Simulate(*system, options.simulate);
   console.Show(text.Finish());
   for (const std::string& note : data.notes) {
     if (!options.quiet) console.Say(note);

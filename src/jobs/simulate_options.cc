@@ -75,6 +75,10 @@ Table SimulateTable() {
   Add(table, "Files", {Out("FILE", "Gets the CSV (default: standard output)")});
   Add(table, "The system", SystemTable());
   Add(table, "Simulation", LoggingTable());
+  Add(table, "A saved policy",
+      {{"policy", "FILE", kOne, Set(&Options::policy), "From train-policy; it chooses the actions"},
+       {"explore", "", kSwitch, Set(&Options::explore),
+        "Draw its actions at random, as it did in training"}});
   Add(table, "Running", {Seed(), Quiet()});
   return table;
 }

@@ -76,13 +76,17 @@ std::string NearestName(std::string_view name, const std::vector<Option>& option
   return nearest != options.end() && distance(*nearest) <= 2 ? nearest->name : "";
 }
 
-std::string FitCommandLine(const Arguments& arguments) {
-  std::string command = "farstep fit";
-  for (const Option& option : OptionsOf(Command::kFit)) {
+std::string CommandLine(const char* name, Command which, const Arguments& arguments) {
+  std::string command = std::string("farstep ") + name;
+  for (const Option& option : OptionsOf(which)) {
     const auto given = arguments.find(option.name);
     if (given != arguments.end()) command += Spell(option, given->second);
   }
   return command;
+}
+
+std::string FitCommandLine(const Arguments& arguments) {
+  return CommandLine("fit", Command::kFit, arguments);
 }
 
 }  // namespace farstep::internal

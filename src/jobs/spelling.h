@@ -17,7 +17,8 @@ std::string OptionName(std::string flag);
 // The option that `name` may be a slip for, or nothing.
 std::string NearestName(std::string_view name, const std::vector<Option>& options);
 
-// The `farstep fit` command for a POSIX shell that gives these arguments.
+// The command for a POSIX shell that gives these arguments.
+std::string CommandLine(const char* name, Command which, const Arguments& arguments);
 std::string FitCommandLine(const Arguments& arguments);
 
 }  // namespace farstep::internal

@@ -1,11 +1,82 @@
-#include <stdexcept>
+#include <fmt/core.h>
 
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include "farstep/policy_training.h"
+#include "farstep/report.h"
 #include "jobs/commands.h"
+#include "jobs/option_table.h"
+#include "jobs/spelling.h"
 
 namespace farstep::internal {
+namespace {
 
-Status RunTrainPolicy(const Invocation& /*call*/, Console& /*console*/) {
-  throw std::runtime_error("This command is not built yet.");
+void RefuseUnused(const Table& table, const Arguments& arguments, const char* needed) {
+  for (const Option& option : table) {
+    if (!arguments.contains(option.name)) continue;
+    throw std::invalid_argument(
+        fmt::format("--{} needs {}. Leave it out.", FlagName(option.name), needed));
+  }
+}
+
+PolicyResult TrainWithProgress(const Dataset* data, System* system, Options& options,
+                               Console& console) {
+  ProgressText text(console.Columns());
+  bool stopping = false;
+  options.train_policy.progress = [&](const Progress& progress) {
+    if (InterruptGuard::Interrupted() && !std::exchange(stopping, true)) {
+      console.Show(text.Finish());
+      console.Say("Stopping, with a checkpoint. Press Ctrl-C again to abort.");
+    }
+    if (!options.quiet && !stopping) console.Show(text.Update(progress));
+    return !stopping;
+  };
+  try {
+    PolicyResult result = data != nullptr ? TrainPolicy(*data, system, options.train_policy)
+                                          : TrainPolicy(*system, options.train_policy);
+    console.Show(text.Finish());
+    return result;
+  } catch (...) {
+    console.Show(text.Finish());
+    throw;
+  }
+}
+
+}  // namespace
+
+Status RunTrainPolicy(const Invocation& call, Console& console) {
+  Options options = ParseOptions(Command::kTrainPolicy, call);
+  const std::string& name = options.train_policy.system;
+  if (name.empty() && options.data.empty()) {
+    throw std::invalid_argument("Give --system to learn on, or logs to learn from offline.");
+  }
+  if (name.empty()) RefuseUnused(SystemTable(), call.arguments, "--system");
+  if (options.data.empty()) RefuseUnused(OptionsOf(Command::kLoad), call.arguments, "logs");
+  const std::filesystem::path folder = options.out.empty() ? "farstep-policy" : options.out;
+  UsePolicyFolder(folder, options.train_policy);
+  const std::unique_ptr<System> system =
+      name.empty() ? nullptr : MakeSystem(name, options.system, call.extensions.gym);
+  CompletePolicyOptions(
+      options, options.init.empty() ? std::nullopt : std::optional(Model::Load(options.init)),
+      system.get());
+  std::optional<Dataset> data;
+  if (!options.data.empty()) data = Load(options.data, options.load);
+
+  const InterruptGuard guard;
+  const PolicyResult result =
+      TrainWithProgress(data ? &*data : nullptr, system.get(), options, console);
+  const std::string command = CommandLine("train-policy", Command::kTrainPolicy, call.arguments);
+  SavePolicyResult(result, folder, command);
+  if (!options.quiet) {
+    console.Say(fmt::format(
+        "The policy is {}, and the report {}.{}\n", (folder / "policy.farstep").string(),
+        (folder / "report.html").string(),
+        result.stop_reason == StopReason::kFinished ? "" : " Run the command again to go on."));
+  }
+  console.Result(options.json ? SummaryJson(result, command) : Verdict(result));
+  return result.stop_reason == StopReason::kInterrupted ? Status::kInterrupted : Status::kDone;
 }
 
 }  // namespace farstep::internal
