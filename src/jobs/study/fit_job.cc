@@ -1,8 +1,11 @@
 // Trains a model, and scores it on data that it has not seen.
+#include "jobs/study/fit_job.h"
+
 #include <optional>
 #include <utility>
 
 #include "data/windows.h"
+#include "jobs/study/agent_settings.h"
 #include "jobs/study/context.h"
 #include "jobs/study/job_logs.h"
 #include "train/named.h"
@@ -56,6 +59,7 @@ void DropUnusedByModel(Settings& settings) {
 
 void Simplify(Settings& settings, bool tiny) {
   if (tiny) {
+    if (settings.contains("agent")) ShrinkAgent("agent_", settings);
     Cap(settings, "episodes", 4);
     Cap(settings, "test_episodes", 2);
     if (settings.contains("validation_episodes")) Cap(settings, "validation_episodes", 1);
@@ -134,11 +138,20 @@ Dataset CleanFutures(const JobLogs& logs, std::size_t past_rows, int horizon) {
 }
 
 Metrics Run(const Settings& settings, JobContext& context) {
-  FitJob job(settings, context);
-  const Model model =
-      Train(MakeLogs(settings, Role::kTraining, context).data, job.fit, context.monitor());
-  context.ThrowIfStopped();
+  return ScoreJobModel(TrainJobModel(settings, context), settings, context);
+}
 
+}  // namespace
+
+Model TrainJobModel(const Settings& settings, JobContext& context) {
+  Model model = Train(MakeLogs(settings, Role::kTraining, context).data,
+                      FitJob(settings, context).fit, context.monitor());
+  context.ThrowIfStopped();
+  return model;
+}
+
+Metrics ScoreJobModel(const Model& model, const Settings& settings, JobContext& context) {
+  FitJob job(settings, context);
   const JobLogs test = MakeLogs(settings, Role::kTest, context);
   const Scores scores = Evaluate(model, test.data, job.scoring);
   Metrics metrics;
@@ -167,8 +180,6 @@ Metrics Run(const Settings& settings, JobContext& context) {
   }
   return metrics;
 }
-
-}  // namespace
 
 JobKind FitKind() {
   Values settings = LogSettings();

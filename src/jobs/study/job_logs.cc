@@ -2,13 +2,17 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <utility>
 
 #include "base/random.h"
 #include "data/checks.h"
 #include "data/split.h"
+#include "farstep/policy_training.h"
+#include "jobs/study/agent_settings.h"
 #include "jobs/study/context.h"
+#include "rl/plan.h"
 
 namespace farstep::internal {
 namespace {
@@ -17,6 +21,12 @@ constexpr double kTestShareOfLogs = 0.2;
 constexpr std::size_t kMostExampleStates = 6;
 constexpr std::uint64_t kNoiseStream = 10;
 constexpr std::uint64_t kSplitStream = 20;
+
+// The episodes of an agent's training, or those of its last policy.
+enum class AgentLogs : std::uint8_t { kReplay, kPolicy };
+constexpr auto Names(AgentLogs /*tag*/) {
+  return std::to_array<std::string_view>({"replay", "policy"});
+}
 
 struct Source {
   Source(const Settings& given, const JobContext& context)
@@ -29,6 +39,14 @@ struct Source {
     ReadSetting(given, "validation_episodes", validation_episodes);
     ReadSetting(given, "test_steps", test_steps);
     ReadSetting(given, "added_noise", added_noise);
+    ReadSetting(given, "agent", agent);
+    if (agent ? system.empty() : !Only(given, AgentSettings("agent_")).empty()) {
+      throw std::invalid_argument("Settings that start with agent need both agent and system.");
+    }
+    if (agent == AgentLogs::kReplay && test_steps) {
+      throw std::invalid_argument(
+          "The episodes of a replay have one length. Leave out test_steps.");
+    }
     if (system.empty() == loading.data.empty()) {
       throw std::invalid_argument("Give either system, or data with the paths of logs.");
     }
@@ -64,6 +82,17 @@ struct Source {
     return SettingsText(kept);
   }
 
+  [[nodiscard]] std::string AgentKey() const {
+    return fmt::format("{} {} {}", SystemKey(), simulating.simulate.steps.value_or(0),
+                       SettingsText(Only(settings, AgentSettings("agent_"))));
+  }
+
+  [[nodiscard]] TrainPolicyOptions Learning() const {
+    TrainPolicyOptions options = ReadAgent("agent_", settings);
+    options.episode_steps = simulating.simulate.steps;
+    return options;
+  }
+
   const Settings& settings;
   Options loading;
   Options simulating;
@@ -73,6 +102,7 @@ struct Source {
   int validation_episodes = 0;
   std::optional<int> test_steps;
   double added_noise = 0;
+  std::optional<AgentLogs> agent;
 };
 
 struct SystemFacts {
@@ -98,24 +128,62 @@ SystemFacts Facts(const Source& source, JobContext& context) {
   });
 }
 
-void UseSystem(const Source& source, JobContext& context, const std::function<void(System&)>& use) {
+void UseSystem(const Source& source, JobContext& context, const std::function<void(System&)>& use,
+               const SystemOptions& more_noise = {}) {
   const auto work = [&] {
-    use(*MakeSystem(source.system, source.simulating.system, context.extensions().gym));
+    use(*AddSensors(MakeSystem(source.system, source.simulating.system, context.extensions().gym),
+                    more_noise));
   };
   Facts(source, context).in_python ? context.OnCallingThread(work) : work();
+}
+
+std::shared_ptr<const PolicyResult> Trained(const Source& source, JobContext& context) {
+  return context.Shared("agent " + source.AgentKey(), [&] {
+    TrainPolicyOptions options = source.Learning();
+    options.replay = std::numeric_limits<int>::max();
+    if (!options.stop_return) options.evaluation_episodes = 0;
+    RunInJob(options, context);
+    std::optional<PolicyResult> result;
+    UseSystem(source, context, [&](System& system) { result = TrainPolicy(system, options); });
+    return std::move(result.value());
+  });
+}
+
+// Episodes evenly spaced through the agent's training are dealt at random to the roles.
+Dataset FromReplay(const Source& source, Role role, JobContext& context) {
+  const auto trained = Trained(source, context);
+  const std::vector<Episode>& all = trained->replay.episodes;
+  std::vector<Role> roles;
+  for (const Role each : {Role::kTraining, Role::kValidation, Role::kTest}) {
+    roles.insert(roles.end(), source.Logging(each).episodes, each);
+  }
+  if (all.size() < roles.size()) {
+    throw std::invalid_argument(
+        fmt::format("The agent's training has {} episodes, and {} are needed. Raise agent_steps.",
+                    all.size(), roles.size()));
+  }
+  Random(source.loading.fit.seed).Fork(kSplitStream).Shuffle(roles);
+  Dataset data{.schema = trained->replay.schema};
+  for (std::size_t k = 0; k < roles.size(); ++k) {
+    if (roles[k] == role) data.episodes.push_back(all[(k + 1) * all.size() / roles.size() - 1]);
+  }
+  return data;
 }
 
 std::shared_ptr<const Dataset> Simulated(const Source& source, Role role, JobContext& context) {
   SimulateOptions options = source.Logging(role);
   options.progress = [&](double /*fraction*/) { context.ThrowIfStopped(); };
-  const std::string key = fmt::format("simulated {} {} {} {}", options.seed, options.episodes,
-                                      options.steps.value_or(0), source.SystemKey());
+  const std::string key = fmt::format(
+      "simulated {} {} {} {}", options.seed, options.episodes, options.steps.value_or(0),
+      source.agent ? "by agent " + source.AgentKey() : source.SystemKey());
   return context.Shared(key, [&] {
     Dataset data;
     if (options.episodes == 0) return data;
-    UseSystem(source, context, [&](System& system) { data = Simulate(system, options); });
-    data.schema.output.clear();
-    for (Episode& episode : data.episodes) episode.outputs.clear();
+    const auto trained = source.agent ? Trained(source, context) : nullptr;
+    UseSystem(source, context, [&](System& system) {
+      if (trained) options.policy = trained->policy.Drive(system.info(), options.seed);
+      data = Simulate(system, options);
+    });
     return data;
   });
 }
@@ -205,20 +273,39 @@ Dataset FromFiles(const Source& source, Role role, JobContext& context) {
 }
 
 Dataset WithoutNoise(const Source& source, Role role, JobContext& context) {
-  return source.system.empty() ? FromFiles(source, role, context)
-                               : *Simulated(source, role, context);
+  if (source.system.empty()) return FromFiles(source, role, context);
+  return source.agent == AgentLogs::kReplay ? FromReplay(source, role, context)
+                                            : *Simulated(source, role, context);
+}
+
+SystemOptions AddedNoise(const Source& source, JobContext& context) {
+  SystemOptions noise;
+  if (source.added_noise == 0) return noise;
+  noise.sensor_noise_share = {source.added_noise};
+  noise.sensor_range = StateRanges(WithoutNoise(source, Role::kTraining, context));
+  return noise;
 }
 
 }  // namespace
 
 Values LogSettings() {
-  return SettingNames({Command::kLoad, Command::kSimulate},
-                      {"system", "data", "test", "test_episodes", "validation_episodes",
-                       "test_steps", "added_noise"});
+  Values own = AgentSettings("agent_");
+  own.insert(own.begin(), {"system", "data", "test", "test_episodes", "validation_episodes",
+                           "test_steps", "added_noise", "agent"});
+  return SettingNames({Command::kLoad, Command::kSimulate}, own);
 }
 
 std::size_t CheckLogs(const Settings& settings, Role role, JobContext& context) {
   const Source source(settings, context);
+  if (source.agent) {
+    context.Shared("checked " + source.AgentKey(), [&] {
+      UseSystem(source, context, [&](System& system) {
+        const SystemInfo& info = system.info();
+        static_cast<void>(PolicyPlan(source.Learning(), info.schema, &info, nullptr));
+      });
+      return true;
+    });
+  }
   if (!source.system.empty()) {
     const SimulateOptions options = source.Logging(role);
     const int steps = options.steps.value_or(Facts(source, context).steps);
@@ -231,23 +318,31 @@ std::size_t CheckLogs(const Settings& settings, Role role, JobContext& context) 
   });
 }
 
-JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context) {
+JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context, bool reward) {
   const Source source(settings, context);
   JobLogs logs;
   logs.data = WithoutNoise(source, role, context);
+  if (!reward && !source.system.empty()) {
+    logs.data.schema.output.clear();
+    for (Episode& episode : logs.data.episodes) episode.outputs.clear();
+  }
   if (source.added_noise == 0 || logs.data.episodes.empty()) return logs;
   logs.clean = logs.data;
-  SystemOptions noise;
-  noise.sensor_noise_share = {source.added_noise};
-  noise.sensor_range = StateRanges(WithoutNoise(source, Role::kTraining, context));
   const std::uint64_t stream = kNoiseStream + static_cast<std::uint64_t>(role);
-  AddSensorNoise(logs.data, noise, Random(source.loading.fit.seed).Fork(stream).Bits());
+  AddSensorNoise(logs.data, AddedNoise(source, context),
+                 Random(source.loading.fit.seed).Fork(stream).Bits());
   return logs;
+}
+
+void UseNoisySystem(const Settings& settings, JobContext& context,
+                    const std::function<void(System&)>& use) {
+  const Source source(settings, context);
+  UseSystem(source, context, use, AddedNoise(source, context));
 }
 
 std::vector<Feedback> TestControllers(const Settings& settings, JobContext& context) {
   const Source source(settings, context);
-  if (source.system.empty() || !Facts(source, context).controlled) return {};
+  if (source.system.empty() || source.agent || !Facts(source, context).controlled) return {};
   const auto test = Simulated(source, Role::kTest, context);
   std::vector<Feedback> controllers;
   UseSystem(source, context, [&](System& system) {

@@ -3,6 +3,7 @@
 #define FARSTEP_JOBS_STUDY_JOB_LOGS_H_
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,11 @@ Values LogSettings();
 // Checks them, and returns the most steps in an episode of that role, or 0 if it has no episodes.
 std::size_t CheckLogs(const Settings& settings, Role role, JobContext& context);
 // Only validation data may have no episodes. Each role is independent of the others' sizes.
-JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context);
+// Simulated logs have their reward only if asked.
+JobLogs MakeLogs(const Settings& settings, Role role, JobContext& context, bool reward = false);
+// Calls `use` where it may, with the system, whose sensors have the logs' `added_noise`.
+void UseNoisySystem(const Settings& settings, JobContext& context,
+                    const std::function<void(System&)>& use);
 // What chose the actions of each test episode. Empty unless the system has a controller.
 std::vector<Feedback> TestControllers(const Settings& settings, JobContext& context);
 

@@ -12,7 +12,7 @@ Metric Curve(std::string name, std::vector<double> y, double first, std::string 
 }
 
 const JobKind& FindKind(const std::string& name) {
-  static const std::vector<JobKind> kinds = {FitKind(), DataKind(), EstimatorKind()};
+  static const std::vector<JobKind> kinds = {FitKind(), DataKind(), EstimatorKind(), PolicyKind()};
   Values names;
   for (const JobKind& kind : kinds) {
     if (kind.name == name) return kind;

@@ -47,6 +47,7 @@ const JobKind& FindKind(const std::string& name);
 JobKind FitKind();
 JobKind DataKind();
 JobKind EstimatorKind();
+JobKind PolicyKind();
 
 }  // namespace farstep::internal
 

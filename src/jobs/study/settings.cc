@@ -9,8 +9,8 @@ namespace farstep::internal {
 namespace {
 
 // They are the study's to decide, or would make a result depend on more than its settings.
-constexpr auto kNotSettings =
-    std::to_array<std::string_view>({"out", "json", "quiet", "threads", "init", "time_limit"});
+constexpr auto kNotSettings = std::to_array<std::string_view>(
+    {"out", "json", "quiet", "threads", "init", "time_limit", "policy", "explore"});
 
 std::string Head(const std::string& key) { return key.substr(0, key.find('.')); }
 
