@@ -4,35 +4,39 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "evaluate/errors.h"
 #include "train/defaults.h"
 #include "train/run.h"
+#include "train/stress.h"
 
 namespace farstep::internal {
 namespace {
 
-// A member whose error on the data is this many times the median went wrong in training.
+// A member whose error on the data is this many times the median may have gone wrong in training.
 constexpr double kFailedMultiple = 1.5;
-
 // The search's winner was picked for its low error, so the members may fairly trail it.
 constexpr double kFailedEnsembleMultiple = 3;
 // Under stress, one member that latches up would spoil the whole mean.
-constexpr double kStrayedMultiple = 2;
-constexpr double kHarmlessStray = 0.5;
+constexpr double kStrayedMultiple = 2.5;
 
-// Removes the runs whose measure is infinite, or over `multiple` times the lower median.
-void DropOutliers(std::vector<Run>& runs, double multiple,
-                  const std::function<double(const Run&)>& measure) {
-  if (runs.empty()) return;
-  std::vector<double> values;
-  std::ranges::transform(runs, std::back_inserter(values), measure);
-  std::vector<double> reordered = values;
-  const double limit = multiple * Quantile(reordered, 0.5);
-  for (std::size_t k = runs.size(); k-- > 0;) {
-    if (std::isinf(values[k]) || values[k] > limit) runs.erase(runs.begin() + k);
+// The members whose measure is at most `multiple` times the lower median, or times `least`.
+std::vector<Dynamics> Typical(const std::vector<Dynamics>& members,
+                              const std::vector<double>& measures, double multiple,
+                              double least = 0) {
+  std::vector<double> reordered = measures;
+  const double limit = multiple * std::max(Quantile(reordered, 0.5), least);
+  std::vector<Dynamics> kept;
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    if (measures[m] <= limit) kept.push_back(members[m]);
   }
+  return kept;
+}
+
+Ensemble Averaged(const Task& task, std::vector<Dynamics> members) {
+  Ensemble model = task.Assemble(std::move(members));
+  model.independent = true;
+  return model;
 }
 
 }  // namespace
@@ -47,31 +51,38 @@ Ensemble TrainFinalists(const Task& task, const FinalPlan& plan, Random random, 
     runs.push_back({.recipe = recipe, .random = random.Fork(m), .all_data = true});
   }
   Train(task, runs, team, monitor);
-  std::erase_if(runs, [](const Run& run) { return run.updates == 0; });
-  DropOutliers(runs, kFailedMultiple, [](const Run& run) { return run.error; });
-  if (!best.blows_up) {
-    DropOutliers(runs, kStrayedMultiple, [&](const Run& run) {
-      return std::max(StressError(task, task.Assemble({run.member.value()}), team), kHarmlessStray);
-    });
-  }
-  if (runs.empty()) return best.model;
-
   std::vector<Dynamics> members;
-  members.reserve(runs.size());
-  for (Run& run : runs) members.push_back(std::move(run.member.value()));
-  Ensemble model = task.Assemble(std::move(members));
-  model.independent = true;
+  std::vector<double> errors;
+  for (Run& run : runs) {
+    if (run.updates == 0 || std::isinf(run.error) ||
+        (!best.blows_up && BlowsUp(task, task.Assemble({run.member.value()}), team)))
+      continue;
+    members.push_back(std::move(run.member.value()));
+    errors.push_back(run.error);
+  }
+  if (members.empty()) return best.model;
+
+  const auto error = [&](const Ensemble& e) {
+    return ValidationError(task, task.corpus.segments, e, team);
+  };
+  // Where errors are drifts, they vary widely and cancel, so even the worse members help the mean.
+  if (std::vector<Dynamics> good = Typical(members, errors, kFailedMultiple);
+      good.size() < members.size() &&
+      error(Averaged(task, good)) < error(Averaged(task, members))) {
+    members = std::move(good);
+  }
+  if (!best.blows_up)
+    members = Typical(members, Strays(task, members, team), kStrayedMultiple, best.error);
+
+  Ensemble model = Averaged(task, std::move(members));
   model.description = best.model.description;
-  if (runs.size() > 1) {
+  if (model.members.size() > 1) {
     model.description =
-        fmt::format("mean of {} models{}{}", runs.size(),
+        fmt::format("mean of {} models{}{}", model.members.size(),
                     plan.finalists.size() > 1 ? " such as " : ": ", model.description);
   }
   // An interrupted member has not annealed, and may be well behind the search's winner.
   const double allowed = monitor.stopped() ? 1 : kFailedEnsembleMultiple;
-  const auto error = [&](const Ensemble& e) {
-    return ValidationError(task, task.corpus.segments, e, team);
-  };
   return error(model) <= allowed * error(best.model) ? model : best.model;
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "linear/least_squares.h"
+#include "train/pruner.h"
 
 namespace farstep::internal {
 namespace {
@@ -113,6 +114,13 @@ void InitializeHiddenState(const Corpus& corpus, Dynamics& member, Random& rando
 
 }  // namespace
 
+bool Recipe::operator==(const Recipe& other) const {
+  TrainOptions funded_alike = other.training;
+  funded_alike.updates = training.updates;
+  return form == other.form && invariant == other.invariant && affine == other.affine &&
+         training == funded_alike && length == other.length;
+}
+
 Corpus::Corpus(const Schema& columns, Segments parts)
     : schema(columns),
       space(columns),
@@ -133,6 +141,7 @@ Dynamics Initialize(const Recipe& recipe, const Corpus& corpus, Random random) {
   Dynamics member = Scaled(recipe, corpus);
   // A long unroll has to start from hold-last, which is stable.
   member.step.Randomize(random, recipe.training.anneal ? 0 : 1);
+  if (recipe.affine) MakeAffine(member);
   if (member.form.hidden_state > 0) InitializeHiddenState(corpus, member, random);
   if (member.form.history == 0) return member;
 
@@ -199,9 +208,12 @@ std::string Describe(const Recipe& recipe, const StateSpace& space) {
   if (form.hidden_state > 0) text += fmt::format(", hidden state {}", form.hidden_state);
   if (recipe.training.weight_decay > 0)
     text += fmt::format(", decay {:.2g}", recipe.training.weight_decay);
+  if (recipe.training.sparsity > 0)
+    text += fmt::format(", sparsity {:.2g}", recipe.training.sparsity);
   if (recipe.training.optimizer == Optimizer::kSoap)
     text += fmt::format(", rate {:.2g}", recipe.training.learning_rate);
   if (recipe.length < 1) text += ", stopped short";
+  if (recipe.affine) text += ", linear in the actions";
   if (recipe.invariant.size() > 3) {
     text += fmt::format(", {} states left out of the inputs", recipe.invariant.size());
   } else {

@@ -17,9 +17,11 @@ namespace farstep::internal {
 struct Recipe {
   Form form;
   std::vector<std::size_t> invariant;  // Blocks of the state that are left out of the inputs.
+  bool affine = false;                 // As MakeAffine has it.
   TrainOptions training;
   double length = 1;  // The share of its budget that it trains for. Stopping short regularises.
-  bool operator==(const Recipe&) const = default;
+  // The number of updates is what a budget buys, and no part of the comparison.
+  bool operator==(const Recipe& other) const;
 };
 
 // The logs that a fit learns from, with their statistics.

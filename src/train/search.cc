@@ -32,6 +32,9 @@ constexpr double kRealGain = 0.99;
 // ground as the training logs, and later ones need not.
 constexpr double kInvariantAllowance = 1.08;
 constexpr double kColdStartAllowance = 1.3;
+// Under feedback the actions mirror the state, and a network may read the one for the other, which
+// fails once the actions are chosen otherwise. So the form that cannot wins a tie.
+constexpr double kAffineAllowance = 1.01;
 // More would overshoot: several changes often mend the same fault.
 constexpr std::size_t kMostChangesAtOnce = 3;
 // Trials on several folds get more, and the final members of such small data need less.
@@ -47,6 +50,11 @@ bool IsTrueForm(const Entry& polynomial, const Entry& network) {
   const double fit = polynomial.training_error / network.training_error;
   const double check = polynomial.error / network.error;
   return check < 0.3 || (fit > 0.9 && fit < 1.015 && check > 0.9 && check < 1.05);
+}
+
+const Entry* Find(const std::vector<Entry>& entries, const Recipe& recipe) {
+  const auto found = std::ranges::find(entries, recipe, &Entry::recipe);
+  return found == entries.end() ? nullptr : &*found;
 }
 
 class Searcher {
@@ -69,6 +77,7 @@ class Searcher {
     if (tournament_.Winner().error > kNegligibleError) {
       ClimbLadder(ladder);
       TryInvariance();
+      TryAffine();
       for (int round = 0; round < schedule_.variant_rounds; ++round) TryVariants();
       PlaySemifinal();
     }
@@ -91,12 +100,13 @@ class Searcher {
     return played;
   }
 
-  // Trained networks and linear models, best first. Once invariance is accepted, only those that
+  // Trained networks and linear models, best first. Once a structure is accepted, only those that
   // have it.
   [[nodiscard]] std::vector<Entry> Leaders() const {
     std::vector<Entry> ranking = tournament_.Ranking();
     std::erase_if(ranking, [&](const Entry& entry) {
       return entry.work == 0 || entry.polynomial() ||
+             (affine_ && !entry.recipe.affine && !entry.linear()) ||
              (!invariant_.empty() && entry.recipe.invariant != invariant_);
     });
     return ranking;
@@ -167,6 +177,22 @@ class Searcher {
     }
   }
 
+  void TryAffine() {
+    if (monitor_.stopped() || task_.corpus.schema.action.empty()) return;
+    const Entry base = Leaders().front();
+    if (base.linear()) return;
+    std::vector<Recipe> recipes{base.recipe};
+    for (const Entry& entry : tournament_.Ranking()) {
+      if (entry.polynomial() && entry.error < kContenderMultiple * base.error)
+        recipes.push_back(entry.recipe);
+    }
+    for (Recipe& recipe : recipes) recipe.affine = true;
+    const std::vector<Entry> played = Play("testing structure", recipes, trial_);
+    const Entry* entry = Find(played, recipes.front());
+    affine_ = entry != nullptr && entry->error <= kAffineAllowance * base.error &&
+              (base.blows_up || !entry->blows_up);
+  }
+
   // Tries one change at a time from the leader, and then the good changes together.
   void TryVariants() {
     if (monitor_.stopped()) return;
@@ -215,8 +241,7 @@ class Searcher {
     }
     for (const Entry& entry : leaders) recipes.push_back(entry.recipe);
     std::vector<Recipe> distinct;
-    for (Recipe& recipe : recipes) {
-      recipe.training.updates = 0;
+    for (const Recipe& recipe : recipes) {
       if (distinct.size() < schedule_.semifinalists && std::ranges::count(distinct, recipe) == 0)
         distinct.push_back(recipe);
     }
@@ -250,14 +275,6 @@ class Searcher {
     return TrainFinalists(task_, plan, Random(options_.seed).Fork(11), team_, monitor_);
   }
 
-  static const Entry* Find(const std::vector<Entry>& entries, Recipe recipe) {
-    for (const Entry& entry : entries) {
-      recipe.training.updates = entry.recipe.training.updates;
-      if (entry.recipe == recipe) return &entry;
-    }
-    return nullptr;
-  }
-
   const Task& task_;
   const FitOptions& options_;
   Team& team_;
@@ -268,6 +285,7 @@ class Searcher {
   double trial_;
   Selection selection_;
   std::vector<std::size_t> invariant_;
+  bool affine_ = false;
   Recipe combined_;
   bool longer_pays_ = true;
 };

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "data/checks.h"
+#include "train/pruner.h"
 
 namespace farstep::internal {
 namespace {
@@ -94,30 +95,6 @@ std::vector<Integral> GivenPairs(const Corpus& corpus,
   return pairs;
 }
 
-}  // namespace
-
-std::size_t FindBlock(const Corpus& corpus, const std::string& name, const char* option) {
-  const std::vector<StateSpace::Block>& blocks = corpus.space.blocks();
-  for (std::size_t k = 0; k < blocks.size(); ++k) {
-    for (std::size_t i = 0; i < blocks[k].size(); ++i) {
-      if (name == blocks[k].name || name == corpus.schema.state[blocks[k].columns[i]]) return k;
-    }
-  }
-  throw std::invalid_argument(fmt::format("{} names \"{}\", which is not a state. Choose from {}.",
-                                          option, name, ListNames(corpus.schema.state)));
-}
-
-Recipe FindStructure(const Corpus& corpus, const FitOptions& options, bool discover) {
-  // Not in one initialiser: GCC 12 frees a nested aggregate's members twice if it throws.
-  Recipe recipe;
-  recipe.form.integrals = FindIntegrals(corpus, options.derivative, discover);
-  std::set<std::size_t> blocks;
-  for (const std::string& name : options.invariant)
-    blocks.insert(FindBlock(corpus, name, "invariant"));
-  recipe.invariant.assign(blocks.begin(), blocks.end());
-  return recipe;
-}
-
 std::vector<Integral> FindIntegrals(const Corpus& corpus,
                                     const std::map<std::string, std::string>& given,
                                     bool discover) {
@@ -155,6 +132,30 @@ std::vector<Integral> FindIntegrals(const Corpus& corpus,
   return integrals;
 }
 
+}  // namespace
+
+std::size_t FindBlock(const Corpus& corpus, const std::string& name, const char* option) {
+  const std::vector<StateSpace::Block>& blocks = corpus.space.blocks();
+  for (std::size_t k = 0; k < blocks.size(); ++k) {
+    for (std::size_t i = 0; i < blocks[k].size(); ++i) {
+      if (name == blocks[k].name || name == corpus.schema.state[blocks[k].columns[i]]) return k;
+    }
+  }
+  throw std::invalid_argument(fmt::format("{} names \"{}\", which is not a state. Choose from {}.",
+                                          option, name, ListNames(corpus.schema.state)));
+}
+
+Recipe FindStructure(const Corpus& corpus, const FitOptions& options, bool discover) {
+  // Not in one initialiser: GCC 12 frees a nested aggregate's members twice if it throws.
+  Recipe recipe;
+  recipe.form.integrals = FindIntegrals(corpus, options.derivative, discover);
+  std::set<std::size_t> blocks;
+  for (const std::string& name : options.invariant)
+    blocks.insert(FindBlock(corpus, name, "invariant"));
+  recipe.invariant.assign(blocks.begin(), blocks.end());
+  return recipe;
+}
+
 std::vector<std::string> DescribeStructure(const Dynamics& member, const Corpus& corpus) {
   const StateSpace& space = member.space;
   std::vector<std::string> sentences;
@@ -176,6 +177,9 @@ std::vector<std::string> DescribeStructure(const Dynamics& member, const Corpus&
     sentences.push_back(
         fmt::format("The motion does not depend on the value of {}.", ListNames(invariant)));
   }
+  if (IsAffine(member))
+    sentences.emplace_back(
+        "The actions have the same effect in every state, in proportion to their size.");
   return sentences;
 }
 

@@ -5,6 +5,7 @@
 
 #include "train/defaults.h"
 #include "train/run.h"
+#include "train/stress.h"
 
 namespace farstep::internal {
 namespace {
@@ -38,7 +39,7 @@ Entry Tournament::AddBaseline(const std::string& name,
     entry.error *= Root(ValidationError(*task_, task_->folds[f], entry.model, *team_));
   }
   entry.model.description = name;
-  entry.blows_up = std::isinf(StressError(*task_, entry.model, *team_));
+  entry.blows_up = BlowsUp(*task_, entry.model, *team_);
   Record(entry);
   return entry;
 }
@@ -62,7 +63,7 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     Entry& entry = played[k] = {own.front().recipe, task_->Assemble({own.front().member.value()})};
     entry.model.description = Describe(entry.recipe, task_->corpus.space);
     entry.work = work / static_cast<double>(folds_);
-    entry.blows_up = std::isinf(StressError(*task_, entry.model, *team_));
+    entry.blows_up = BlowsUp(*task_, entry.model, *team_);
     entry.error = entry.unfamiliar_error = 1;
     for (const Run& run : own) {
       const Fold& fold = task_->folds[run.fold];
@@ -85,11 +86,8 @@ double Tournament::Root(double error) const {
 }
 
 void Tournament::Record(const Entry& entry) {
-  const auto old = std::ranges::find_if(entries_, [&](const Entry& other) {
-    Recipe same = entry.recipe;
-    same.training.updates = other.recipe.training.updates;
-    return entry.work > 0 && other.recipe == same;
-  });
+  const auto old = std::ranges::find_if(
+      entries_, [&](const Entry& other) { return entry.work > 0 && other.recipe == entry.recipe; });
   if (old == entries_.end()) {
     entries_.push_back(entry);
   } else if (entry.work == old->work) {

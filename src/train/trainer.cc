@@ -63,7 +63,7 @@ Trainer::Trainer(Dynamics& dynamics, const Segments& segments, const std::vector
       noise_(dynamics, options.loss.horizon),
       step_optimizer_(dynamics.step, options.optimizer),
       corrector_optimizer_(dynamics.corrector, options.optimizer),
-
+      pruner_(dynamics, options.sparsity),
       by_step_(options.loss.horizon),
       by_channel_(dynamics.targets()) {
   dynamics.step.SetPrecision(options.precision);
@@ -149,7 +149,9 @@ void Trainer::ApplyClipped(double rate, std::size_t past_rows, double scale, Tea
     norm = kClipMultiple * usual_norm_;
   }
   usual_norm_ += (usual_norm_ > 0 ? kAveragingRate : 1) * (norm - usual_norm_);
+  pruner_.Mask(step_optimizer_.gradient());
   step_optimizer_.Apply(rate, options_.weight_decay, static_cast<float>(scale), team);
+  pruner_.Shrink(rate);
   if (past_rows > 1) corrector_optimizer_.Apply(rate, 0, static_cast<float>(scale), team);
 }
 

@@ -14,6 +14,7 @@
 #include "train/block_loss.h"
 #include "train/loss_weights.h"
 #include "train/noise_trainer.h"
+#include "train/pruner.h"
 
 namespace farstep::internal {
 
@@ -25,6 +26,7 @@ struct TrainOptions {
   std::size_t updates = 0;  // The length of the schedule.
   double learning_rate = 3e-4;
   double weight_decay = 0;
+  double sparsity = 0;  // As Pruner has it. It needs `anneal`.
   // Warms the rate up and then takes it down to zero, and clips gradients to a few times their
   // usual norm. Windows cut short by a log's end count too. Otherwise training is plain, as in the
   // papers.
@@ -75,6 +77,7 @@ class Trainer {
   NoiseTrainer noise_;
   NetworkOptimizer step_optimizer_;
   NetworkOptimizer corrector_optimizer_;
+  Pruner pruner_;
 
   std::vector<std::unique_ptr<BlockLoss>> blocks_;
   std::vector<const BackwardPass*> step_passes_;

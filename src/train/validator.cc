@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t kMostValidationSteps = 100'000;
 constexpr std::size_t kLongestValidationRun = 20'000;
-constexpr std::size_t kLongRunHorizons = 10;
-constexpr std::size_t kShortestLongRun = 500;
-constexpr std::size_t kLongestStressRun = 4'000;
-constexpr double kStress = 0.5;
 
 // Without the first rows, which only a model with a longer history would read.
 Segments Trimmed(const Segments& segments, std::size_t rows) {
@@ -25,12 +21,14 @@ Segments Trimmed(const Segments& segments, std::size_t rows) {
   return trimmed;
 }
 
-// At least one block of runs, of up to `steps` each, spread over the segments.
+}  // namespace
+
 std::vector<Window> LongRuns(const Segments& segments, std::size_t past_rows, std::size_t steps) {
   std::vector<Window> runs =
       FreeRuns(segments, past_rows, std::max<std::size_t>(kVector / segments.size(), 1));
   double total = 0;
-  for (Window& run : runs) total += static_cast<double>(run.steps = std::min(run.steps, steps));
+  for (Window& run : runs)
+    total += static_cast<double>(run.steps = std::min({run.steps, steps, kLongestValidationRun}));
   const double affordable =
       static_cast<double>(runs.size() * kMostValidationSteps) / std::max(total, 1.0);
   const std::size_t count =
@@ -45,15 +43,13 @@ double RelativeError(const Task& task, const std::vector<double>& mean_squares) 
   const std::vector<double> spreads = ChannelSpreads(task.corpus.space, task.corpus.spreads);
   double sum = 0;
   double varying = 0;
-  for (std::size_t k = 0; k < spreads.size(); ++k) {
+  for (std::size_t k = 0; k < mean_squares.size(); ++k) {
     if (spreads[k] == 0) continue;
     sum += std::sqrt(mean_squares[k]) / spreads[k];
     ++varying;
   }
   return sum / std::max(varying, 1.0);
 }
-
-}  // namespace
 
 Ensemble Task::Assemble(std::vector<Dynamics> members) const {
   Ensemble ensemble{.schema = corpus.schema, .members = std::move(members), .horizon = horizon};
@@ -72,7 +68,7 @@ double ValidationError(const Task& task, const Segments& segments, const Ensembl
   const Segments scored = Trimmed(segments, task.history + 1 - past_rows);
   const std::vector<Window> windows =
       task.horizon == kAllSteps
-          ? LongRuns(scored, past_rows, kLongestValidationRun)
+          ? LongRuns(scored, past_rows, kAllSteps)
           : WindowIndex(scored, past_rows, task.horizon)
                 .Spread(std::max(kMostValidationSteps / (task.horizon + task.history), kVector));
   return RelativeError(task, MeanSquaredErrors(ensemble, windows, past_rows, team));
@@ -88,26 +84,6 @@ double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensem
   return fold.familiar.empty()
              ? error
              : std::sqrt(error * ValidationError(task, fold.familiar, ensemble, team));
-}
-
-double StressError(const Task& task, const Ensemble& ensemble, Team& team) {
-  const std::size_t past_rows = ensemble.history() + 1;
-  const std::size_t steps =
-      std::clamp(kLongRunHorizons * task.horizon, kShortestLongRun, kLongestValidationRun);
-  std::vector<Window> runs = LongRuns(task.corpus.segments, past_rows, steps);
-  const std::vector<Moments>& actions = task.corpus.statistics.actions;
-  std::vector<std::vector<double>> stronger(actions.empty() ? 0 : runs.size());
-  for (std::size_t k = 0; k < stronger.size(); ++k) {
-    Window run = runs[k];
-    run.steps = std::min(run.steps, kLongestStressRun);
-    stronger[k].assign(run.actions, run.actions + (past_rows - 1 + run.steps) * actions.size());
-    for (std::size_t i = 0; i < stronger[k].size(); ++i) {
-      stronger[k][i] += kStress * (stronger[k][i] - actions[i % actions.size()].mean());
-    }
-    run.actions = stronger[k].data();
-    runs.push_back(run);
-  }
-  return RelativeError(task, MeanSquaredErrors(ensemble, runs, past_rows, team));
 }
 
 }  // namespace farstep::internal

@@ -20,23 +20,24 @@ struct Task {
   Corpus corpus;
   std::vector<Fold> folds;
   int horizon;  // Or kAllSteps.
-  std::size_t
-      history;  // The most that a model may use. Every window is scored after this many rows.
+  // The most that a model may use. Every window is scored after this many rows.
+  std::size_t history;
 };
 
-// The RMS error over the horizon as a share of each channel's spread, averaged over the channels
-// that vary. Infinite if any window diverges.
+// At least one block of free runs, of up to `steps` each, spread over the segments.
+[[nodiscard]] std::vector<Window> LongRuns(const Segments& segments, std::size_t past_rows,
+                                           std::size_t steps);
+
+// The mean, over the channels that vary, of the root of `mean_squares` as a share of the spread.
+[[nodiscard]] double RelativeError(const Task& task, const std::vector<double>& mean_squares);
+
+// The RelativeError over the horizon. Infinite if any window diverges.
 [[nodiscard]] double ValidationError(const Task& task, const Segments& segments,
                                      const Ensemble& ensemble, Team& team, bool use_history = true);
 // On a fold's validation data. If it has familiar logs too, the geometric mean of both errors,
 // since the user's next logs may be of either kind.
 [[nodiscard]] double ValidationError(const Task& task, const Fold& fold, const Ensemble& ensemble,
                                      Team& team);
-
-// How far some free runs, far longer than the horizon, stray from the logs, in spreads: under the
-// logged actions, and under the same ones made half as large again, as a controller might.
-// Infinite if any of them blows up.
-[[nodiscard]] double StressError(const Task& task, const Ensemble& ensemble, Team& team);
 
 }  // namespace farstep::internal
 

@@ -82,7 +82,7 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   Recipe polynomial = ladder.with_history;
   polynomial.form.hidden = {width / 2};
   polynomial.form.activation = Activation::kCubic;
-  polynomial.form.hidden_state = 4;
+  polynomial.training.sparsity = 0.003;
   polynomial.training.weight_decay = 0.02;
   polynomial.training.learning_rate *= 0.3;
   // For rough data. Weight decay flattens a SiLU into a line, but leaves a ReLU its corner.
@@ -92,6 +92,7 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   rugged.training.loss.horizon =
       std::min(rugged.training.loss.horizon * 3 / 2, LongestLossHorizon(task));
   rugged.training.weight_decay = 0.12;
+  rugged.training.sparsity = 0.03;
   ladder.others = {short_loss, linear, polynomial, rugged};
   // An oversampled system shows its drift only over the time that a state takes to cross its range.
   Recipe slow = ladder.with_history;
@@ -140,6 +141,8 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader) {
        [](Recipe& r) {
          r.training.weight_decay = r.training.weight_decay == 0 ? 0.5 : r.training.weight_decay / 3;
        }});
+  dimensions.back().emplace_back(
+      [](Recipe& r) { r.training.sparsity = std::max(0.01, 2 * r.training.sparsity); });
   if (leader.overfits()) dimensions.back().emplace_back([](Recipe& r) { r.length *= 0.3; });
 
   Dimension& activations = dimensions.emplace_back();
