@@ -41,8 +41,7 @@ class ArraySource : public Source {
     Table table = request.EmptyTable(
         header_.episode.empty() ? header_.file : header_.file + ", " + header_.episode);
     const std::size_t rows = CountRows(wanted, table.file);
-    CheckValueCount(header_.file, rows, wanted.size());
-    table.rows.Resize(rows);
+    table.Resize(rows);
     for (const Array& array : arrays_) Copy(array, wanted, table, notes);
     if (request.episode) ReadLabels(elements_[*request.episode], table);
     return table;
@@ -106,7 +105,7 @@ class ArraySource : public Source {
     const std::span<const double> numbers = array.read ? array.read(storage) : storage;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       for (const std::size_t slot : slots) {
-        double& cell = table.rows[row][slot];
+        double& cell = table.Cell(row, slot);
         if (row >= array.rows) {
           cell = kBlank;
         } else if (array.read) {

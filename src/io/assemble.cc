@@ -160,7 +160,9 @@ Dataset Assemble(const Sources& sources, const Reading& reading, Notes& notes) {
   for (const Log& topics : GroupTopics(sources, SignalNames(data.schema))) {
     const Header& header = topics[0].source->header();
     ReadLog log = ReadTopics(topics, reading, notes);
-    Cutting cutting{.schema = reading.schema, .known_rows = reading.known_rows};
+    Cutting cutting{.schema = reading.schema,
+                    .known_rows = reading.known_rows,
+                    .threads = reading.options->threads};
     if (log.parts[0].table.timed) {
       cutting.interval = PutOnOneClock(log, reading, common, notes);
     } else if (header.step && !reading.options->step) {

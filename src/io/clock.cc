@@ -67,9 +67,9 @@ double FindTimeUnit(const Table& table, std::span<const TableSegment> segments,
   if (const std::vector<std::string> words = Words(column); !words.empty()) {
     if (const std::optional<double> unit = TimeUnitNamed(words.back())) return *unit;
   }
-  const double interval = TypicalInterval(table, segments, table.rows.width() - 1);
+  const double interval = TypicalInterval(table, segments, table.rows.width());
   double time = 0;
-  for (std::size_t row = 0; row < table.rows.size(); ++row) time = std::fmax(time, table.Time(row));
+  for (std::size_t row = 0; row < table.rows.size(); ++row) time = std::max(time, table.Time(row));
   if (interval > 0 && interval < 9e-4 && MayBeSerialDate(time)) {
     Refuse(
         "\"{0}\": the time column {1} may count days, as spreadsheets and MATLAB do. Give --time "
@@ -99,7 +99,7 @@ double FindTimeUnit(const Table& table, std::span<const TableSegment> segments,
 void ConvertToSeconds(Table& table, double unit, double origin) {
   double largest = 0;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    double& time = table.rows[row][table.rows.width() - 1];
+    double& time = *table.times[row];
     const double seconds = (time - origin) * unit;
     if (std::isfinite(seconds)) largest = std::max(largest, std::abs(time));
     time = std::isfinite(seconds) ? seconds : kBlank;
@@ -117,7 +117,7 @@ double TypicalInterval(const Table& table, std::span<const TableSegment> segment
   for (const TableSegment& segment : segments) {
     double before = kBlank;
     for (std::size_t row = segment.begin; row < segment.end; ++row) {
-      if (std::isnan(table.rows[row][column])) continue;
+      if (std::isnan(table.Cell(row, column))) continue;
       const double interval = table.Time(row) - std::exchange(before, table.Time(row));
       if (!(interval > 0 && std::isfinite(interval))) continue;
       intervals.push_back(interval);
@@ -160,7 +160,7 @@ bool Rate::Agrees(double step) const {
 }
 
 Rate MeasureRate(const Table& table, std::span<const TableSegment> segments) {
-  Rate rate{.typical = TypicalInterval(table, segments, table.rows.width() - 1),
+  Rate rate{.typical = TypicalInterval(table, segments, table.rows.width()),
             .resolution = table.time_resolution};
   for (const TableSegment& segment : segments) {
     bool in_run = false;

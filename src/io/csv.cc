@@ -15,7 +15,6 @@
 #include "io/csv_layout.h"
 #include "io/names.h"
 #include "io/plain_rows.h"
-#include "io/size_limits.h"
 #include "io/text_records.h"
 
 namespace farstep::internal {
@@ -28,6 +27,7 @@ enum class Outcome : std::uint8_t { kRow, kDatedRow, kBreak, kComment, kFault };
 
 struct Parsed {
   Outcome outcome = Outcome::kComment;
+  bool finite = false;
   std::string label;
 };
 
@@ -41,6 +41,7 @@ class CsvReader {
         plain_rows_(layout, request),
         table_(request.EmptyTable(path)) {
     table_.row_noun = "line";
+    table_.finite = true;
     if (request.time && *request.time < layout.units.size()) {
       table_.time_unit = TimeUnitNamed(Trimmed(layout.units[*request.time], "[]() "));
     }
@@ -80,30 +81,40 @@ class CsvReader {
   void ReadBatch(std::span<const Record> records, Team& team,
                  const std::function<void()>& meanwhile) {
     const std::size_t first = table_.rows.size();
-    CheckValueCount(table_.file, first + records.size(), table_.rows.width());
-    table_.rows.Resize(first + records.size());
+    table_.Resize(first + records.size());
     parsed_.resize(std::max(parsed_.size(), records.size()));
-    team.For(1 + (records.size() + kRecordsPerTask - 1) / kRecordsPerTask,
-             [&](std::size_t task, std::size_t) {
-               if (task-- == 0) {
-                 meanwhile();
-                 return;
-               }
-               FieldSplitter splitter(layout_.separator);
-               const std::size_t end = std::min(records.size(), (task + 1) * kRecordsPerTask);
-               for (std::size_t i = task * kRecordsPerTask; i < end; ++i) {
-                 parsed_[i].outcome =
-                     Parse(records[i], splitter, table_.rows[first + i], parsed_[i].label, false);
-               }
-             });
+    team.For(1 + (records.size() + kRecordsPerTask - 1) / kRecordsPerTask, [&](std::size_t task,
+                                                                               std::size_t) {
+      if (task-- == 0) {
+        meanwhile();
+        return;
+      }
+      const std::size_t begin = task * kRecordsPerTask;
+      ParseRecords(records, begin, std::min(records.size(), begin + kRecordsPerTask), first);
+    });
     std::size_t row = first;
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (!Accept(records[i], parsed_[i], row)) continue;
-      if (row != first + i)
-        std::copy_n(table_.rows[first + i], table_.rows.width(), table_.rows[row]);
+      if (row != first + i) table_.CopyRow(row, table_, first + i);
+      table_.finite &= parsed_[i].finite;
       ++row;
     }
-    table_.rows.Resize(row);
+    table_.Resize(row);
+  }
+
+  void ParseRecords(std::span<const Record> records, std::size_t begin, std::size_t end,
+                    std::size_t first_row) {
+    FieldSplitter splitter(layout_.separator);
+    const std::size_t width = table_.rows.width();
+    std::vector<double> cells(width + 1);
+    for (std::size_t i = begin; i < end; ++i) {
+      parsed_[i].outcome = Parse(records[i], splitter, cells.data(), parsed_[i].label, false);
+      double* const row = table_.rows[first_row + i];
+      bool finite = true;
+      for (std::size_t c = 0; c < width; ++c) finite &= std::isfinite(row[c] = cells[c]);
+      parsed_[i].finite = finite;
+      if (table_.timed) *table_.times[first_row + i] = cells[width];
+    }
   }
 
   // Whether the record becomes `row`.
@@ -132,7 +143,7 @@ class CsvReader {
   // A fault is forgiven if the line looks cut off and no row follows it.
   void HoldFault(const Record& record, std::size_t row) {
     FieldSplitter splitter(layout_.separator);
-    std::vector<double> cells(table_.rows.width());
+    std::vector<double> cells(table_.rows.width() + 1);
     std::string label;
     try {
       Parse(record, splitter, cells.data(), label, true);

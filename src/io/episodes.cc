@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/team.h"
 #include "io/clock.h"
 #include "io/selection.h"
 
 namespace farstep::internal {
 namespace {
+
+constexpr std::size_t kCellsInPiece = 1 << 20;
 
 class Cutter {
  public:
@@ -17,7 +20,8 @@ class Cutter {
         notes_(notes),
         names_(SignalNames(*cutting.schema)),
         states_(cutting.schema->state.size()),
-        outputs_begin_(states_ + cutting.schema->action.size()) {}
+        outputs_begin_(states_ + cutting.schema->action.size()),
+        team_(cutting.threads) {}
 
   void Cut(const TableSegment& segment) {
     segment_ = &segment;
@@ -64,6 +68,7 @@ class Cutter {
   void HideUnknown(std::size_t row, std::size_t index, std::size_t known_rows) {
     double* const cells = table_.rows[row];
     if (index >= known_rows) {
+      table_.finite = false;
       std::fill(cells, cells + states_, kBlank);
       std::fill(cells + outputs_begin_, cells + names_.size(), kBlank);
     } else if (const double* text = std::find_if(cells, cells + names_.size(), IsText);
@@ -75,7 +80,7 @@ class Cutter {
 
   [[nodiscard]] std::optional<std::size_t> FirstMissing(std::size_t row, std::size_t begin,
                                                         std::size_t end) const {
-    for (std::size_t column = begin; column < end; ++column) {
+    for (std::size_t column = begin; column < end && !table_.finite; ++column) {
       if (!std::isfinite(table_.rows[row][column])) return column;
     }
     return std::nullopt;
@@ -138,6 +143,23 @@ class Cutter {
     episode.outputs.insert(episode.outputs.end(), cells + outputs_begin_, cells + names_.size());
   }
 
+  // Fresh pages cost the system more to clear than the rows cost to copy, so a second thread gets
+  // the next ones ready.
+  void Move(const Run& run, Episode& episode) {
+    const std::size_t piece = 1 + kCellsInPiece / names_.size();
+    for (std::size_t first = run.begin; first < run.end; first += piece) {
+      const std::size_t end = std::min(first + piece, run.end);
+      const std::size_t ahead = episode.states.size() + (end - first) * states_;
+      const std::span next(episode.states.data() + ahead, std::min(piece, run.end - end) * states_);
+      team_.For(next.empty() ? 1 : 2, [&](std::size_t task, std::size_t /*worker*/) {
+        if (task == 1) Populate(next);
+        for (std::size_t row = first; task == 0 && row < end; ++row)
+          Append(table_.rows[row], episode);
+      });
+      table_.rows.ReleaseBefore(end - 1);
+    }
+  }
+
   // The state that the last action led to, as one more row, where the log has it.
   [[nodiscard]] std::vector<double> FinalRow(std::size_t last) const {
     const std::optional<std::size_t> next = cutting_.next_state;
@@ -166,12 +188,7 @@ class Cutter {
     episode.outputs.reserve(episode.rows * (names_.size() - outputs_begin_));
     for (auto* values : {&episode.states, &episode.actions, &episode.outputs})
       PreferHugePages(values->data(), values->capacity());
-    for (const Run& run : kept_) {
-      for (std::size_t row = run.begin; row < run.end; ++row) {
-        Append(table_.rows[row], episode);
-        table_.rows.ReleaseBefore(row);
-      }
-    }
+    for (const Run& run : kept_) Move(run, episode);
     if (!final_row.empty()) Append(final_row.data(), episode);
     episodes_.push_back(std::move(episode));
     kept_.clear();
@@ -183,6 +200,7 @@ class Cutter {
   std::vector<std::string> names_;
   std::size_t states_;
   std::size_t outputs_begin_;
+  Team team_;
   const TableSegment* segment_ = nullptr;
   std::vector<Run> kept_;  // The rows of the episode so far.
   std::vector<Episode> episodes_;

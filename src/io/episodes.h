@@ -19,6 +19,7 @@ struct Cutting {
   std::optional<std::size_t> known_rows;
   double interval = 0;  // The typical time between rows, or 0 to ignore time.
   std::optional<std::size_t> next_state;
+  int threads = 0;
 };
 
 // Splits each segment at gaps and missing values or, with `known_rows`, refuses to. Episodes are

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
@@ -11,41 +12,54 @@
 namespace farstep::internal {
 namespace {
 
+constexpr auto kPowers = [] {
+  std::array<std::int64_t, 16> powers{1};
+  for (std::size_t k = 1; k < powers.size(); ++k) powers[k] = 10 * powers[k - 1];
+  return powers;
+}();
+
+// Appends up to eight digits to `whole` by pairing neighbours three times (Lemire, 2021), and gives
+// their count. It has no branch, as the count is hard to predict. Eight bytes must be readable.
+std::size_t AppendDigits(const char* at, std::uint64_t& whole) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, 8);
+  word ^= 0x3030'3030'3030'3030;
+  const int count =
+      std::countr_zero((word | (word + 0x0606'0606'0606'0606)) & 0xf0f0'f0f0'f0f0'f0f0) / 8;
+  word = (word << (32 - 4 * count)) << (32 - 4 * count);
+  word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
+  whole = whole * kPowers[count] + ((word * 10'000 + (word >> 32)) & 0xffff'ffff);
+  return count;
+}
+
 // Gives the end of the number, or null. Up to 15 digits and their power of ten are both exact
 // doubles, so one division rounds correctly (Clinger, 1990), and is faster than from_chars.
 const char* ReadNumber(const char* begin, const char* end, double& value) {
-  static constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
   static constexpr std::array kSigns = {1.0, -1.0};
   if (begin == end) return nullptr;
   const std::size_t negative = *begin == '-' ? 1 : 0;
   const char* at = begin + negative;
   std::uint64_t whole = 0;
-  const auto read_digits = [&](bool many) {
-    const char* const first = at;
-    // Eight digits at once, by pairing neighbours three times (Lemire, 2021).
-    if (std::uint64_t word = 0; many && end - at >= 8) {
-      std::memcpy(&word, at, 8);
-      word ^= 0x3030'3030'3030'3030;
-      if (((word | (word + 0x0606'0606'0606'0606)) & 0xf0f0'f0f0'f0f0'f0f0) == 0) {
-        word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
-        word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
-        whole = whole * 100'000'000 + ((word * 10'000 + (word >> 32)) & 0xffff'ffff);
-        at += 8;
-      }
-    }
+  const auto read_digits = [&] {
     for (; at != end && IsDigit(*at); ++at) whole = (10 * whole) + (*at - '0');
-    return static_cast<std::size_t>(at - first);
   };
-  const std::size_t units = read_digits(/*many=*/false);
+  read_digits();
+  const std::size_t units = at - begin - negative;
   std::size_t decimals = 0;
   if (at != end && *at == '.') {
-    ++at;
-    decimals = read_digits(/*many=*/true);
+    const char* const first = ++at;
+    if (end - at < 16) {
+      read_digits();
+    } else {
+      at += AppendDigits(at, whole);
+      if (at == first + 8) at += AppendDigits(first + 8, whole);
+    }
+    decimals = at - first;
   }
   if (units > 0 && units + decimals < kPowers.size() && (at == end || (*at != 'e' && *at != 'E'))) {
     value = kSigns[negative] * static_cast<double>(static_cast<std::int64_t>(whole)) /
-            kPowers[decimals];
+            static_cast<double>(kPowers[decimals]);
     return at;
   }
   const auto [stop, error] = std::from_chars(begin, end, value);

@@ -113,7 +113,7 @@ void RefuseBlankColumns(const Table& table, const Header& header, const Request&
   if (table.rows.size() == 0) Refuse("\"{}\" has no rows. Leave it out.", table.file);
   for (std::size_t slot = 0; slot < wanted.size() && table.rows.size() > 1; ++slot) {
     std::size_t row = 0;
-    while (row < table.rows.size() && !std::isfinite(table.rows[row][slot])) ++row;
+    while (row < table.rows.size() && !std::isfinite(table.Cell(row, slot))) ++row;
     if (row == table.rows.size() && !wanted[slot].may_be_unread) {
       Refuse("{}: column {} is blank throughout. Select other columns, or leave the file out.",
              table.Place(0, row - 1), Quoted(header.columns[wanted[slot].column]));

@@ -6,7 +6,6 @@
 
 #include "io/clock.h"
 #include "io/selection.h"
-#include "io/size_limits.h"
 
 namespace farstep::internal {
 namespace {
@@ -70,7 +69,7 @@ class Resampler {
         signals_(names_.size()),
         joined_{.table = {.file = parts[0].table.file,
                           .row_noun = parts[0].table.row_noun,
-                          .rows = Rows(names_.size() + 1),
+                          .rows = Rows(names_.size()),
                           .timed = true}} {
     for (const Part& part : parts) {
       slack_ = std::max(slack_, 2 * part.table.time_resolution);
@@ -217,15 +216,14 @@ class Resampler {
   void Emit(double time) {
     Table& table = joined_.table;
     const std::size_t row = table.rows.size();
-    CheckValueCount(table.file, row + 1, table.rows.width());
-    table.rows.Resize(row + 1);
+    table.Resize(row + 1);
     for (std::size_t i = 0; i < signals_.size(); ++i) {
       const Signal& signal = signals_[i];
       table.rows[row][i] = signal.held && signal.FreshAt(time)
                                ? signal.table->rows[*signal.held][signal.column]
                                : kBlank;
     }
-    table.rows[row][signals_.size()] = time;
+    *table.times[row] = time;
     table.numbers.Set(row, parts_[0].table.numbers[signals_[0].held.value_or(0)]);
   }
 
@@ -246,6 +244,7 @@ class Resampler {
 }  // namespace
 
 bool IsSparse(const Part& part) {
+  if (part.table.finite) return false;
   const Rows& rows = part.table.rows;
   std::size_t incomplete = 0;
   for (const TableSegment& segment : part.segments) {

@@ -27,21 +27,21 @@ void GatherInterleaved(Table& table, Notes& notes) {
   for (const TableSegment& run : runs) order.emplace(run.label, order.size());
   if (order.size() == runs.size()) return;
   std::ranges::stable_sort(runs, {}, [&](const TableSegment& run) { return order.at(run.label); });
-  Rows rows(table.rows.width());
-  rows.Resize(table.rows.size());
-  RowNumbers numbers;
+  Table gathered{.rows = Rows(table.rows.width()), .timed = table.timed};
+  gathered.Resize(table.rows.size());
   table.labels.clear();
   table.breaks.clear();
   std::size_t next = 0;
   for (const TableSegment& run : runs) {
     table.SetLabel(next, run.label);
     for (std::size_t row = run.begin; row < run.end; ++row, ++next) {
-      std::copy_n(table.rows[row], rows.width(), rows[next]);
-      numbers.Set(next, table.numbers[row]);
+      gathered.CopyRow(next, table, row);
+      gathered.numbers.Set(next, table.numbers[row]);
     }
   }
-  table.rows = std::move(rows);
-  table.numbers = std::move(numbers);
+  table.rows = std::move(gathered.rows);
+  table.times = std::move(gathered.times);
+  table.numbers = std::move(gathered.numbers);
   notes.Count("The interleaved rows of episodes were gathered by their labels",
               [&] { return table.file; });
 }

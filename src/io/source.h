@@ -34,7 +34,7 @@ struct Request {
 
   // A table without rows, of the right shape.
   [[nodiscard]] Table EmptyTable(const std::string& file) const {
-    return {.file = file, .rows = Rows(NumbersAndTime().size()), .timed = time.has_value()};
+    return {.file = file, .rows = Rows(numbers.size()), .timed = time.has_value()};
   }
 };
 

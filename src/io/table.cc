@@ -9,17 +9,26 @@
 
 #include "io/messages.h"
 #include "io/names.h"
+#include "io/size_limits.h"
 
 namespace farstep::internal {
+namespace {
 
-void PreferHugePages([[maybe_unused]] double* cells, [[maybe_unused]] std::size_t count) {
-#ifdef MADV_HUGEPAGE
+void Advise(std::span<double> cells, int advice) {
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(cells.data()) % sysconf(_SC_PAGESIZE);
+  madvise(reinterpret_cast<char*>(cells.data()) - before, before + cells.size_bytes(), advice);
+}
+
+}  // namespace
+
+void PreferHugePages(double* cells, std::size_t count) {
   constexpr std::size_t kLeastBytes = 32 << 20;
-  if (count * sizeof(double) < kLeastBytes) return;
+  if (count * sizeof(double) >= kLeastBytes) Advise({cells, count}, MADV_HUGEPAGE);
+}
 
-  const std::size_t before = reinterpret_cast<std::uintptr_t>(cells) % sysconf(_SC_PAGESIZE);
-  madvise(reinterpret_cast<char*>(cells) - before, before + (count * sizeof(double)),
-          MADV_HUGEPAGE);
+void Populate([[maybe_unused]] std::span<double> cells) {
+#ifdef MADV_POPULATE_WRITE
+  Advise(cells, MADV_POPULATE_WRITE);
 #endif
 }
 
@@ -58,6 +67,17 @@ void RowNumbers::Set(std::size_t row, std::size_t number) {
 std::size_t RowNumbers::operator[](std::size_t row) const {
   const auto after = std::ranges::upper_bound(jumps_, row, {}, &Jump::row);
   return after == jumps_.begin() ? row : (after - 1)->number + (row - (after - 1)->row);
+}
+
+void Table::Resize(std::size_t count) {
+  CheckValueCount(file, count, rows.width() + (timed ? 1 : 0));
+  rows.Resize(count);
+  if (timed) times.Resize(count);
+}
+
+void Table::CopyRow(std::size_t row, const Table& from, std::size_t from_row) {
+  std::copy_n(from.rows[from_row], rows.width(), rows[row]);
+  if (timed) *times[row] = from.Time(from_row);
 }
 
 std::string Table::Place(std::size_t row) const {

@@ -9,6 +9,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ inline bool IsText(double cell) { return std::bit_cast<std::uint64_t>(cell) == k
 // Asks for huge pages under a large allocation. Small ones take as long to touch as the text to
 // parse.
 void PreferHugePages(double* cells, std::size_t count);
+
+// Has the system supply the pages of memory that is about to be written.
+void Populate(std::span<double> cells);
 
 // Row-major numbers. Unlike a vector, it grows without a second copy and can give back its start,
 // so that a table and the episodes copied from it are never in memory together.
@@ -76,15 +80,27 @@ struct Label {
 struct Table {
   std::string file;
   std::string row_noun = "row";
-  Rows rows;  // The requested numbers, and then the time if there is one.
+  Rows rows;      // The requested numbers.
+  Rows times{1};  // Apart from them, as the clock is gone through several times.
   RowNumbers numbers;
   std::vector<Label> labels;
   std::vector<std::size_t> breaks;  // Rows that follow a blank line or a repeated header.
   bool timed = false;
+  bool finite = false;              // Whether `rows` is known to have no blank or infinite cell.
   std::optional<double> time_unit;  // In seconds, where the source tells.
   double time_resolution = 0;       // The rounding error of a time, in seconds.
 
-  [[nodiscard]] double Time(std::size_t row) const { return rows[row][rows.width() - 1]; }
+  [[nodiscard]] double Time(std::size_t row) const { return *times[row]; }
+  // The slot after the numbers is the time.
+  double& Cell(std::size_t row, std::size_t slot) {
+    return slot < rows.width() ? rows[row][slot] : *times[row];
+  }
+  [[nodiscard]] double Cell(std::size_t row, std::size_t slot) const {
+    return slot < rows.width() ? rows[row][slot] : Time(row);
+  }
+  // New rows are not initialised. Too many are refused.
+  void Resize(std::size_t count);
+  void CopyRow(std::size_t row, const Table& from, std::size_t from_row);
   // "run.csv, line 7" and "run.csv, lines 2-201".
   [[nodiscard]] std::string Place(std::size_t row) const;
   [[nodiscard]] std::string Place(std::size_t first, std::size_t last) const;
