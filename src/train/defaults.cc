@@ -22,6 +22,11 @@ std::size_t LongestLossHorizon(const Task& task) {
                                  std::min<std::size_t>(kLongest, task.horizon));
 }
 
+std::size_t DriftSteps(const Task& task) {
+  const double crossing = 2 / std::ranges::min(Paces(task.corpus));
+  return std::min<std::size_t>(LongestLossHorizon(task), std::min(crossing, 1e6));
+}
+
 TrainOptions DefaultTraining(const Task& task, Precision precision) {
   const std::size_t steps = task.horizon == kAllSteps ? 64 : 25;
   return {.loss = {.horizon = std::min(steps, LongestLossHorizon(task)), .balance = 0.5},

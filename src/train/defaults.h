@@ -15,6 +15,9 @@ namespace farstep::internal {
 
 // The longest loss horizon that is of use: within the horizon, and well within most logs.
 [[nodiscard]] std::size_t LongestLossHorizon(const Task& task);
+// An oversampled system shows its drift only over the time that a state takes to cross its range.
+// This is that time, up to the longest loss horizon.
+[[nodiscard]] std::size_t DriftSteps(const Task& task);
 
 [[nodiscard]] TrainOptions DefaultTraining(const Task& task, Precision precision);
 

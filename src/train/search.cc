@@ -32,9 +32,6 @@ constexpr double kRealGain = 0.99;
 // ground as the training logs, and later ones need not.
 constexpr double kInvariantAllowance = 1.08;
 constexpr double kColdStartAllowance = 1.3;
-// Under feedback the actions mirror the state, and a network may read the one for the other, which
-// fails once the actions are chosen otherwise. So the form that cannot wins a tie.
-constexpr double kAffineAllowance = 1.01;
 // More would overshoot: several changes often mend the same fault.
 constexpr std::size_t kMostChangesAtOnce = 3;
 // Trials on several folds get more, and the final members of such small data need less.
@@ -100,13 +97,13 @@ class Searcher {
     return played;
   }
 
-  // Trained networks and linear models, best first. Once a structure is accepted, only those that
+  // Trained networks and linear models, best first. Once invariance is accepted, only those that
   // have it.
   [[nodiscard]] std::vector<Entry> Leaders() const {
     std::vector<Entry> ranking = tournament_.Ranking();
     std::erase_if(ranking, [&](const Entry& entry) {
       return entry.work == 0 || entry.polynomial() ||
-             (affine_ && !entry.recipe.affine && !entry.linear()) ||
+
              (!invariant_.empty() && entry.recipe.invariant != invariant_);
     });
     return ranking;
@@ -187,10 +184,7 @@ class Searcher {
         recipes.push_back(entry.recipe);
     }
     for (Recipe& recipe : recipes) recipe.affine = true;
-    const std::vector<Entry> played = Play("testing structure", recipes, trial_);
-    const Entry* entry = Find(played, recipes.front());
-    affine_ = entry != nullptr && entry->error <= kAffineAllowance * base.error &&
-              (base.blows_up || !entry->blows_up);
+    Play("testing structure", recipes, trial_);
   }
 
   // Tries one change at a time from the leader, and then the good changes together.
@@ -211,16 +205,16 @@ class Searcher {
     if (monitor_.stopped()) return;
     std::vector<std::pair<double, const Change*>> gains;
     for (const Dimension& dimension : dimensions) {
-      const auto error = [&](const Change& change) {
-        return Find(played, changed(base.recipe, change))->error;
+      const auto score = [&](const Change& change) {
+        return Find(played, changed(base.recipe, change))->score();
       };
-      const Change& best = *std::ranges::min_element(dimension, {}, error);
-      if (error(best) < kRealGain * played.front().error) gains.emplace_back(error(best), &best);
+      const Change& best = *std::ranges::min_element(dimension, {}, score);
+      if (score(best) < kRealGain * played.front().score()) gains.emplace_back(score(best), &best);
     }
     std::ranges::stable_sort(gains, {}, [](const auto& gain) { return gain.first; });
     gains.resize(std::min(gains.size(), kMostChangesAtOnce));
     Recipe combined = base.recipe;
-    for (const auto& [error, change] : gains) (*change)(combined);
+    for (const auto& [score, change] : gains) (*change)(combined);
     if (Find(played, combined) == nullptr) Play("tuning", {combined}, trial_);
     combined_ = combined;
   }
@@ -253,7 +247,7 @@ class Searcher {
     FinalPlan plan{{winner}, schedule_.members, left_ / static_cast<double>(schedule_.members)};
     for (const Entry& entry : Leaders()) {
       if (winner.linear() || winner.polynomial() || plan.finalists.size() == kMostFinalists ||
-          entry.error > kFinalistMultiple * winner.error)
+          entry.score() > kFinalistMultiple * winner.score())
         break;
       if (entry.recipe != winner.recipe && entry.blows_up == winner.blows_up)
         plan.finalists.push_back(entry);
@@ -285,7 +279,7 @@ class Searcher {
   double trial_;
   Selection selection_;
   std::vector<std::size_t> invariant_;
-  bool affine_ = false;
+
   Recipe combined_;
   bool longer_pays_ = true;
 };

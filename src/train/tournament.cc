@@ -22,6 +22,17 @@ std::size_t FoldsInUse(const std::vector<Fold>& folds) {
   return folds.size() <= 4 ? folds.size() : std::min(folds.size(), wanted);
 }
 
+// Errors that are drifts vary far more from one training to the next.
+double Tie(const Task& task) { return DriftSteps(task) > kVeryLongUnroll ? 1.15 : 1.005; }
+
+// Under feedback the actions mirror the state, and a network may read the one for the other. Spare
+// hidden states may learn the logs by heart. Neither shows on validation logs of the same kind, so
+// the model without them wins a tie.
+double Freedom(const Entry& entry) {
+  return (entry.recipe.affine || entry.linear() ? 0 : 1) +
+         std::log(std::max<double>(entry.recipe.form.hidden_state, 1)) / std::log(3);
+}
+
 }  // namespace
 
 Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& monitor)
@@ -29,7 +40,8 @@ Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& mon
       random_(random),
       team_(&team),
       monitor_(&monitor),
-      folds_(FoldsInUse(task.folds)) {}
+      folds_(FoldsInUse(task.folds)),
+      tie_(Tie(task)) {}
 
 Entry Tournament::AddBaseline(const std::string& name,
                               const std::function<Dynamics(const Fold&)>& fit) {
@@ -64,6 +76,7 @@ std::vector<Entry> Tournament::Play(const std::vector<Recipe>& recipes, double w
     entry.model.description = Describe(entry.recipe, task_->corpus.space);
     entry.work = work / static_cast<double>(folds_);
     entry.blows_up = BlowsUp(*task_, entry.model, *team_);
+    entry.handicap = std::pow(tie_, Freedom(entry));
     entry.error = entry.unfamiliar_error = 1;
     for (const Run& run : own) {
       const Fold& fold = task_->folds[run.fold];
@@ -100,7 +113,7 @@ void Tournament::Record(const Entry& entry) {
 
 std::vector<Entry> Tournament::Ranking() const {
   std::vector<Entry> ranking = entries_;
-  std::ranges::stable_sort(ranking, {}, &Entry::error);
+  std::ranges::stable_sort(ranking, {}, &Entry::score);
   int stable_lead = 0;
   for (const Entry& entry : ranking) {
     if (entry.error <= kGoodMultiple * ranking.front().error)

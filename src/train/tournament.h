@@ -26,12 +26,16 @@ struct Entry {
   }
   [[nodiscard]] bool overfits() const { return training_error < 0.9 * error; }
 
+  // What the ranking goes by.
+  [[nodiscard]] double score() const { return error * handicap; }
+
   Recipe recipe;
   Ensemble model;               // From the first fold.
   double error = 0;             // The geometric mean over the folds in use.
   double unfamiliar_error = 0;  // The same, without the folds' familiar logs.
   double training_error = 0;
-  double work = 0;  // For one fold; 0 for a baseline, which needs no training.
+  double work = 0;      // For one fold; 0 for a baseline, which needs no training.
+  double handicap = 1;  // For freedom that the model may misuse beyond the logs.
   bool blows_up = false;
 };
 
@@ -63,6 +67,7 @@ class Tournament {
   Team* team_;
   Monitor* monitor_;
   std::size_t folds_;
+  double tie_;  // Errors within this factor cannot be told apart.
   std::size_t rounds_ = 0;
   std::vector<Entry> entries_;
 };

@@ -43,7 +43,7 @@ std::size_t UnrollSteps(const TrainOptions& options, double progress) {
   const std::size_t horizon = options.loss.horizon;
   if (!options.anneal || options.loss.weights != Weights::kUniform) return horizon;
   // A very long unroll is so dear that most of the learning has to be done on shorter ones.
-  const double grown = progress / (horizon > 256 ? 0.8 : 0.2);
+  const double grown = progress / (horizon > kVeryLongUnroll ? 0.8 : 0.2);
   return grown >= 1 ? horizon : static_cast<std::size_t>(std::pow(horizon, 0.3 + 0.7 * grown));
 }
 

@@ -35,6 +35,8 @@ struct TrainOptions {
   bool operator==(const TrainOptions&) const = default;
 };
 
+inline constexpr std::size_t kVeryLongUnroll = 256;
+
 // A long unroll of an untrained model has a wild gradient, so it starts short and grows as
 // `progress` goes from 0 to 1.
 [[nodiscard]] std::size_t UnrollSteps(const TrainOptions& options, double progress);

@@ -94,11 +94,9 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   rugged.training.weight_decay = 0.12;
   rugged.training.sparsity = 0.03;
   ladder.others = {short_loss, linear, polynomial, rugged};
-  // An oversampled system shows its drift only over the time that a state takes to cross its range.
+
   Recipe slow = ladder.with_history;
-  const double crossing = 2 / std::ranges::min(Paces(task.corpus));
-  slow.training.loss.horizon =
-      std::min<std::size_t>(LongestLossHorizon(task), std::min(crossing, 1e6));
+  slow.training.loss.horizon = DriftSteps(task);
   slow.training.batch_size = kVector;
   slow.form.hidden_state = 4;
   slow.form.history = std::min<std::size_t>(slow.form.history, 8);
@@ -144,6 +142,9 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader) {
   dimensions.back().emplace_back(
       [](Recipe& r) { r.training.sparsity = std::max(0.01, 2 * r.training.sparsity); });
   if (leader.overfits()) dimensions.back().emplace_back([](Recipe& r) { r.length *= 0.3; });
+
+  if (!task.corpus.schema.action.empty())
+    dimensions.push_back({[affine = base.affine](Recipe& r) { r.affine = !affine; }});
 
   Dimension& activations = dimensions.emplace_back();
   for (const Activation activation : {Activation::kSilu, Activation::kRelu, Activation::kTanh}) {

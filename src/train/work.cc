@@ -38,6 +38,8 @@ double UpdateWork(const Recipe& recipe, const Schema& schema) {
   std::size_t steps = 0;
   for (std::size_t k = 0; k < kStages; ++k)
     steps += UnrollSteps(recipe.training, (k + 0.5) / kStages);
+  // The tape of a very long unroll does not fit in the cache.
+  if (recipe.training.loss.horizon > kVeryLongUnroll) steps += steps / 3;
   add(member.step, recipe.form.history + steps / kStages);
   if (recipe.form.history > 0) add(member.corrector, recipe.form.history);
   return work * 1e-9;
