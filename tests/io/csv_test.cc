@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include <random>
+
 #include "io/fixtures.h"
 
 namespace farstep {
@@ -100,6 +102,22 @@ TEST_F(CsvTest, RecordsCrossBlocksAndTheFirstFaultIsReported) {
   }
   EXPECT_TRUE(LoadText(text).episodes[0].states == expected);
   EXPECT_TRUE(RefusesText(text + "bad,,1\r\nworse,,1\r\n", {"line 600002", "bad"}));
+}
+
+TEST_F(CsvTest, NumbersOfEveryLengthAreRoundedAsStrtodDoes) {
+  std::mt19937_64 random(0);  // NOLINT(*-msc*): the test must repeat.
+  std::string text = "x,u,tail\n";
+  Numbers expected;
+  for (int row = 0; row < 20'000; ++row) {
+    std::string number = random() % 2 == 0 ? "-" : "";
+    number += std::to_string(random() % 1000) + '.';
+    for (auto digits = random() % 20; digits > 0; --digits)
+      number += static_cast<char>('0' + random() % 10);
+    if (random() % 10 == 0) number += "e-3";
+    text += fmt::format("{},1,{}\n", number, std::string(random() % 20, '7'));
+    expected.push_back(std::strtod(number.c_str(), nullptr));
+  }
+  EXPECT_TRUE(LoadText(text).episodes[0].states == expected);
 }
 
 TEST_F(CsvTest, GzipIsReadAndCheckedToItsEnd) {
