@@ -72,12 +72,6 @@ void BindFit(nb::module_& module) {
   module.def("inspect", &InspectToText, nb::arg("data"), nb::arg("options"), nb::arg("test").none(),
              nb::arg("model").none(), ReleaseGil());
   module.def("common_schema", &CommonSchema);
-  module.def(
-      "compare",
-      [](const std::vector<NamedModel>& models, const Dataset& data, const Options& options) {
-        return Compare(models, data, options.ForEvaluate());
-      },
-      ReleaseGil());
 }
 
 }  // namespace farstep::python

@@ -43,6 +43,11 @@ void SetSeed(Options& options, const Values& values) {
   options.simulate.seed = options.fit.seed;
 }
 
+void SetThreads(Options& options, const Values& values) {
+  Assign(values, options.fit.threads);
+  options.load.threads = options.fit.threads;
+}
+
 void SetOperatingPoint(Options& options, const Values& values) {
   std::map<std::string, Signed> point;
   Assign(values, point);
@@ -207,8 +212,7 @@ Option Json() { return {"json", "", kSwitch, Set(&Options::json), "Print the res
 Option Quiet() { return {"quiet", "", kSwitch, Set(&Options::quiet), "Show no progress"}; }
 
 Option Threads() {
-  return {"threads", "N", kOne, Set(kFit, &FitOptions::threads),
-          "Threads to use (default: every core)"};
+  return {"threads", "N", kOne, SetThreads, "Threads to use (default: every core)"};
 }
 
 Option Data() {
@@ -252,6 +256,7 @@ Table TableOf(Command command) {
           {Data(), Out("FILE", "Gets the findings and measurements as JSON"), Json()});
       Add(table, "Columns", TableOf(Command::kLoad));
       Add(table, "Inspection", Inspecting());
+      Add(table, "Running", {Threads()});
       return table;
     case Command::kExport:
       Add(table, "Files", {Out("DIR", "Gets the exported files"), Json()});
