@@ -71,7 +71,7 @@ Model RefitForControl(const Schema& schema, std::span<const Episode> episodes,
   std::optional<Grown> grown;
   if (const Segments training = SplitByArrival(episodes, growth).training; !training.empty()) {
     std::vector<Integral>& integrals = growth.recipe.form.integrals;
-    integrals = FindIntegrals(Corpus(schema, training), {}, /*discover=*/true);
+    integrals = FindStructure(Corpus(schema, training), {}, /*discover=*/true).form.integrals;
     // What looked like an integral in the first few episodes may not be one.
     const auto pair = [](const Integral& each) { return std::pair(each.channel, each.source); };
     std::vector<Dynamics> members;
