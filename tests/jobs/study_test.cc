@@ -24,28 +24,28 @@ using ::testing::HasSubstr;
 class StudyTest : public testing::Test {
  protected:
   StudyTest() {
-    fs::create_directories(folder_);
-    options_.out = (folder_ / "out").string();
-    options_.tiny = true;
-    options_.threads = 2;
+    fs::create_directories(folder);
+    options.out = (folder / "out").string();
+    options.tiny = true;
+    options.threads = 2;
   }
-  ~StudyTest() override { fs::remove_all(folder_); }
+  ~StudyTest() override { fs::remove_all(folder); }
 
-  fs::path folder_ = fs::temp_directory_path() / ("farstep-study-" + std::to_string(getpid()));
-  StudyOptions options_;
+  fs::path folder = fs::temp_directory_path() / ("farstep-study-" + std::to_string(getpid()));
+  StudyOptions options;
 };
 
 TEST_F(StudyTest, ASchedulerOfOnesOwnGivesTheSameResults) {
-  const std::string local = ReadFile(Study("paper1/no-input", options_).parts.at(0).csv);
+  const std::string local = ReadFile(Study("paper1/no-input", options).parts.at(0).csv);
   Extensions extensions;
   extensions.scheduler = [](const auto& /*address*/, const auto& jobs, const auto& deliver,
                             const auto& /*proceed*/) {
     const StudyWorker worker({});
     for (std::size_t k = jobs.size(); k-- > 0;) deliver(k, worker.Run(jobs[k]));
   };
-  options_.out += "2";
-  options_.scheduler = "here";
-  const StudyResult result = Study("paper1/no-input", options_, extensions);
+  options.out += "2";
+  options.scheduler = "here";
+  const StudyResult result = Study("paper1/no-input", options, extensions);
   EXPECT_EQ(result.ran, 12);
   EXPECT_EQ(ReadFile(result.parts.at(0).csv), local);
 }
@@ -55,26 +55,26 @@ TEST_F(StudyTest, AWorkerSeesThatLogsHaveChanged) {
   Extensions extensions;
   extensions.scheduler = [&](const auto& /*address*/, const auto& jobs, const auto& deliver,
                              const auto& /*proceed*/) { deliver(0, worker.Run(jobs.at(0))); };
-  options_.scheduler = "here";
-  options_.logs = folder_.string();
-  const std::string study = (folder_ / "own.toml").string();
+  options.scheduler = "here";
+  options.logs = folder.string();
+  const std::string study = (folder / "own.toml").string();
   WriteFileAtomically(study, R"(kind = "data"
     settings = { data = "{logs}/log.csv", test = "{logs}/test.csv", state = "x" })");
-  WriteFileAtomically(folder_ / "test.csv", "x\n0\n1\n");
+  WriteFileAtomically(folder / "test.csv", "x\n0\n1\n");
   for (const std::string x : {"3", "4"}) {
-    WriteFileAtomically(folder_ / "log.csv", "x\n0\n" + x + "\n");
-    EXPECT_THAT(ReadFile(Study(study, options_, extensions).parts.at(0).csv),
+    WriteFileAtomically(folder / "log.csv", "x\n0\n" + x + "\n");
+    EXPECT_THAT(ReadFile(Study(study, options, extensions).parts.at(0).csv),
                 HasSubstr("state_mean,,," + x + "\n"));
   }
 }
 
 TEST_F(StudyTest, SaysWhatToInstallBeforeAnyJobRuns) {
-  EXPECT_THAT([&] { Study("paper1/robots", options_); },
+  EXPECT_THAT([&] { Study("paper1/robots", options); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("pip install")));
-  options_.scheduler = "here";
-  EXPECT_THAT([&] { Study("paper1/poles", options_); },
+  options.scheduler = "here";
+  EXPECT_THAT([&] { Study("paper1/poles", options); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("farstep[dask]")));
-  EXPECT_FALSE(fs::exists(options_.out));
+  EXPECT_FALSE(fs::exists(options.out));
 }
 
 TEST(StudyWorkerTest, RefusesAJobOfAnotherVersion) {

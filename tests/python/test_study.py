@@ -206,6 +206,15 @@ def test_a_printed_study_runs_as_the_built_in_one():
     assert json.loads(run("study", "own.toml", "--tiny", "--json").stdout)["ran"] == 0
 
 
+def test_the_study_in_the_manual_runs():
+    columns = logs()
+    Path("logs").mkdir()
+    write("logs/plant.csv", {**columns, "v": columns["x"] ** 2})
+    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/studies.md").read_text(), re.DOTALL)[1]
+    (table,) = study(text, tiny=True).summary["parts"][0]["tables"]
+    assert table["cells"][0] == ["network", "weight_decay", "loss_horizon 4", "loss_horizon 10"]
+
+
 def test_labels_stay_text():
     result = study(GRID.replace("loss.one", 'loss."=1,</script>"') + '[[plot]]\nmetric = "r2"')
     assert "'=1,</script>" in result.columns()["loss"]

@@ -109,9 +109,12 @@ void AddPercentiles(const std::string& name, const Percentiles& percentiles, dou
 
 // R2 at each step, and its mean over the steps up to each.
 void AddR2(const std::string& prefix, const Scores& scores, Metrics& metrics) {
-  std::vector<double> means;
+  std::vector<double> means(scores.r2.size());
   double sum = 0;
-  for (const double r2 : scores.r2) means.push_back((sum += r2) / (means.size() + 1));
+  for (std::size_t j = 0; j < means.size(); ++j) {
+    sum += scores.r2[j];
+    means[j] = sum / (j + 1);
+  }
   metrics.push_back(Curve(prefix + "r2", scores.r2, 1));
   metrics.push_back(Curve(prefix + "mean_r2", std::move(means), 1));
 }
