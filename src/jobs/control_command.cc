@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <stdexcept>
 
@@ -15,21 +17,33 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kCheckpoint = "checkpoint.bin";
+constexpr double kMostReferenceSteps = 1e7;
 
+// A log with times gives each of the system's steps its latest row.
 Reference LoadReference(const std::string& path, const Schema& system, LoadOptions options) {
   options.state = {"*"};
-  options.step = system.step;
   const Dataset log = Load({path}, options);
   if (log.episodes.size() != 1) {
     throw std::invalid_argument(fmt::format(
         "The reference \"{}\" has {} episodes or unbroken runs. Give one, with no gaps.", path,
         log.episodes.size()));
   }
+  const Episode& episode = log.episodes.front();
+  const double pace = log.schema.step && system.step ? *system.step / *log.schema.step : 1;
+  const double steps = std::ceil(static_cast<double>(episode.rows - 1) / pace) + 1;
+  if (steps > kMostReferenceSteps) {
+    throw std::invalid_argument(
+        fmt::format("The reference \"{}\" lasts {:.0f} of the system's steps, and the limit is "
+                    "{:.0f}. Check the unit of its times.",
+                    path, steps, kMostReferenceSteps));
+  }
   Reference reference;
   const std::vector<std::string>& names = log.schema.state;
-  const std::vector<double>& values = log.episodes.front().states;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    reference[names[i % names.size()]].push_back(values[i]);
+  for (std::size_t step = 0; step < static_cast<std::size_t>(steps); ++step) {
+    const auto latest = static_cast<std::size_t>(static_cast<double>(step) * pace + 1e-6);
+    const double* row = &episode.states[std::min(latest, episode.rows - 1) * names.size()];
+    for (std::size_t c = 0; c < names.size(); ++c) reference[names[c]].push_back(row[c]);
+  }
   return reference;
 }
 

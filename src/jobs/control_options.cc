@@ -13,12 +13,16 @@ constexpr auto kControl = &Options::control;
 
 template <class Field>
 decltype(Option::set) SetController(Field field) {
-  return Set(kControl, &ControlOptions::controller, field);
+  return [=](Options& options, const Values& values) {
+    Assign(values, options.control.controller.*field);
+  };
 }
 
 template <class Field>
 decltype(Option::set) SetLearning(Field field) {
-  return Set(kControl, &ControlOptions::learning, field);
+  return [=](Options& options, const Values& values) {
+    Assign(values, options.control.learning.*field);
+  };
 }
 
 // With `bare`, a lone number is for every action.

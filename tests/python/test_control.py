@@ -132,3 +132,14 @@ def test_ctrl_c_stops_a_run():
 
     with pytest.raises(KeyboardInterrupt):
         farstep.control(system="swingup", episodes=1000, progress=interrupt)
+
+
+def test_a_timed_reference_is_held_between_its_rows_and_must_be_one_run():
+    Path("ramp.csv").write_text("time,rate\n" + "".join(f"{k / 10},{k / 10}\n" for k in range(20)))
+    options = {**QUICK, "episodes": 1, "quiet": True}
+    from_file = farstep.control(**options, reference="ramp.csv")
+    from_array = farstep.control(**options, reference={"rate": np.arange(100) // 5 / 10})
+    assert from_file.summary["rms_error"] == pytest.approx(from_array.summary["rms_error"])
+    Path("two.csv").write_text("episode,rate\n0,1\n0,1\n1,2\n1,2\n")
+    with pytest.raises(ValueError, match="has 2 episodes"):
+        farstep.control(**options, reference="two.csv")
