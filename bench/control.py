@@ -75,6 +75,7 @@ def fly(model: farstep.Model | None, seed: int) -> tuple[np.ndarray, dict[str, A
         steps=FLIGHT_STEPS,
         reference=reference,
         samples=256,
+        caution=0,  # The true equations have no training data to keep to.
         horizon=25,
         seed=seed,
         threads=1,

@@ -25,6 +25,10 @@ inline std::atomic<std::size_t> allocations = 0;
 [[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
   std::free(memory);
 }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/,
+                                       std::align_val_t /*alignment*/) noexcept {
+  std::free(memory);
+}
 // NOLINTEND(misc-definitions-in-headers)
 
 #endif  // FARSTEP_TESTS_SUPPORT_ALLOCATIONS_H_
