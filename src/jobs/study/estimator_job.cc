@@ -30,7 +30,7 @@ struct Estimator {
 
   double alpha = 0.5;
   double noise = 0;
-  int trials = 10'000;
+  int trials = 400'000;
   std::uint64_t seed = 0;
 };
 
@@ -112,7 +112,10 @@ Metrics Run(const Settings& settings, JobContext& context) {
   Moments errors;
   for (int trial = 0; trial < job.trials; ++trial) {
     context.ThrowIfStopped();
-    errors.Add(Minimize(Observe(data, job.noise, random), job.alpha) - theta);
+    // The minimiser needs only these two sums, whose noise is exactly normal.
+    Sums sums = exact;
+    for (double& sum : sums.so) sum += job.noise * std::sqrt(exact.ss) * random.Normal();
+    errors.Add(Minimize(sums, job.alpha) - theta);
   }
 
   // To first order in the noise for the variance, and to second order for the bias.

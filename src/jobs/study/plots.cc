@@ -1,5 +1,6 @@
 // The charts of a [[plot]].
 #include <cmath>
+#include <iterator>
 
 #include "jobs/study/traces.h"
 
@@ -59,6 +60,20 @@ Traces AgainstChannel(const Traces& traces, const std::string& channel) {
   return others;
 }
 
+// The first axis changes slowest.
+std::vector<Traces> Panels(const Traces& traces, const Values& axes) {
+  std::vector<Traces> panels;
+  for (const Traces& row : GroupBy(traces, axes.empty() ? axes : Values{axes.front()})) {
+    std::ranges::move(GroupBy(row, axes), std::back_inserter(panels));
+  }
+  return panels;
+}
+
+bool Leaves(const Series& series, const std::vector<double>& range) {
+  return !range.empty() &&
+         std::ranges::any_of(series.y, [&](double y) { return y < range[0] || y > range[1]; });
+}
+
 std::string YTitle(const View& view) {
   if (!view.y_title.empty()) return view.y_title;
   if (!view.gain_over.empty()) return "gain, %";
@@ -79,14 +94,15 @@ std::vector<Chart> MakeCharts(const Experiment& experiment, const View& view) {
   }
 
   std::vector<Chart> charts;
-  for (const Traces& panel : GroupBy(traces, view.panels)) {
+  for (const Traces& panel : Panels(traces, view.panels)) {
     Chart& chart = charts.emplace_back();
     chart.title = LabelsText(panel.front().labels, view.panels);
     chart.x = {x_title, view.log_x};
-    chart.y = {YTitle(view), view.log_y, view.y_range};
+    chart.y = {YTitle(view), view.log_y};
     for (const Traces& line : GroupBy(panel, lines)) {
       chart.series.push_back(MakeSeries(line, view));
       chart.series.back().name = LabelsText(line.front().labels, lines);
+      if (Leaves(chart.series.back(), view.y_range)) chart.y.range = view.y_range;
     }
   }
   return charts;
