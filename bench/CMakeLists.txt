@@ -6,5 +6,4 @@ add_executable(diagnosis_bench diagnosis/logging.cc diagnosis/plants.cc diagnosi
 target_include_directories(diagnosis_bench PRIVATE .)
 target_link_libraries(diagnosis_bench PRIVATE farstep_diagnose farstep_io fmt::fmt)
 
-include(control/targets.cmake OPTIONAL)
-include(rl/targets.cmake OPTIONAL)
+include(rl/targets.cmake)

@@ -1,16 +1,14 @@
 """The main job: from logs to a scored model."""
 
 import functools
-import html
 import json
 import os
-import shutil
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from farstep import _core
 from farstep._data import Source, dataset, refuse_reloading
+from farstep._display import framed, shown_progress
 from farstep._evaluate import core_model
 from farstep._model import Model
 from farstep._options import OptionValue, Path, documented, parse
@@ -48,11 +46,7 @@ class FitResult:
         return self.verdict
 
     def _repr_html_(self) -> str:
-        return (
-            '<iframe title="farstep report" sandbox="allow-scripts" '
-            f'style="width:100%;height:800px;border:0" srcdoc="{html.escape(self.report)}">'
-            "</iframe>"
-        )
+        return framed(self.report)
 
 
 def _describe_call(data: Source, keywords: Mapping[str, object]) -> str:
@@ -65,11 +59,6 @@ def _describe_call(data: Source, keywords: Mapping[str, object]) -> str:
             by_name = name in ("test", "init") or isinstance(value, os.PathLike)
             words.append(f"{name}={literal(name, value) if by_name else repr(value)}")
     return f"farstep.fit({', '.join(words)})"
-
-
-def _show(text: str) -> None:
-    if text and sys.stderr:
-        print(text, end="", file=sys.stderr, flush=True)
 
 
 @documented(_core.Command.FIT)
@@ -95,21 +84,13 @@ def fit(
     logs = dataset(data, parsed, None if start is None else start.schema)
     test_logs = None if test is None or no_test else dataset(test, parsed, logs.schema)
 
-    terminal = sys.stderr and sys.stderr.isatty()
-    text = _core.ProgressText(shutil.get_terminal_size().columns if terminal else 0)
+    with shown_progress(progress, parsed.quiet) as show:
 
-    def report(now: _core.Progress) -> bool:
-        if progress:
-            answer = progress(now)
+        def report(now: _core.Progress) -> bool:
+            answer = show(now)
             return answer is None or bool(answer)
-        if not parsed.quiet:
-            _show(text.update(now))
-        return True
 
-    try:
         core = _core.fit(logs, parsed, test_logs, start, report)
-    finally:
-        _show(text.finish())
     result = FitResult(core, _describe_call(data, {**options, "test": test, "init": init}))
     if parsed.out:
         result.save(parsed.out)

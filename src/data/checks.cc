@@ -71,6 +71,11 @@ void CheckDataset(const Dataset& data, std::size_t known_rows, bool outputs) {
   if (schema.state.empty() || data.episodes.empty()) {
     throw std::invalid_argument("The data need at least one state column and one episode.");
   }
+  for (const std::string& name : schema.disturbance) {
+    if (std::ranges::count(schema.action, name) > 0) continue;
+    throw std::invalid_argument(fmt::format(
+        "The disturbance \"{}\" is not among the actions. List it with them too.", name));
+  }
   std::set<std::string> seen;
   for (const auto* names : {&schema.state, &schema.action, &schema.output}) {
     for (const std::string& name : *names) {

@@ -1,30 +1,6 @@
-#include <atomic>
-#include <cstdlib>
-#include <new>
-
 #include "farstep/tracker.h"
+#include "support/allocations.h"
 #include "support/logs.h"
-
-namespace {
-std::atomic<std::size_t> allocations = 0;
-}  // namespace
-
-// The other forms of new call these two.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++allocations;
-  return std::aligned_alloc(static_cast<std::size_t>(alignment), size);
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
-}
 
 namespace farstep::internal {
 namespace {

@@ -204,6 +204,9 @@ TEST(NamedTest, RefusesOptionsThatCannotWork) {
   const auto fit = [](const FitOptions& options) {
     return [=] { (void)Fit(FirstOrderLogs(), options); };
   };
+  Dataset windy = FirstOrderLogs();
+  windy.schema.disturbance = {"wind"};
+  EXPECT_THAT([&] { return Fit(windy, {}); }, Refuses("not among the actions"));
   EXPECT_THAT(fit({.horizon = 0}), Refuses("horizon is 0"));
   EXPECT_THAT(fit({.horizon = 200}), Refuses("needs 201 rows"));
   EXPECT_THAT(fit({.epochs = 3}), Refuses("epochs applies to a named network"));
