@@ -12,8 +12,8 @@ import importlib
 # Names are imported on first use, so that the command line starts without NumPy or typing.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from farstep._control import control
-    from farstep._controller import Controller
+    from farstep._control import ControlResult, control
+    from farstep._controller import Controller, Decision, Plans
     from farstep._core import Dataset, Progress, Schema
     from farstep._data import load
     from farstep._evaluate import Evaluation, evaluate
@@ -23,15 +23,17 @@ if TYPE_CHECKING:
     from farstep._model import Forecast, Model
     from farstep._policy import Policy
     from farstep._simulate import simulate
-    from farstep._study import study
+    from farstep._study import StudyResult, study
     from farstep._tracker import Tracker
-    from farstep._train_policy import train_policy
+    from farstep._train_policy import PolicyResult, train_policy
 
     __version__: str
 
 __all__ = [
+    "ControlResult",
     "Controller",
     "Dataset",
+    "Decision",
     "Evaluation",
     "Finding",
     "FitResult",
@@ -39,9 +41,12 @@ __all__ = [
     "Inspection",
     "Linearization",
     "Model",
+    "Plans",
     "Policy",
+    "PolicyResult",
     "Progress",
     "Schema",
+    "StudyResult",
     "Tracker",
     "control",
     "evaluate",

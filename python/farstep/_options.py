@@ -20,7 +20,7 @@ _COMMAND_LINE_ONLY = {
     _core.Command.INSPECT: {"data", "json", "out"},
     _core.Command.EXPORT: {"json", "out"},
     _core.Command.SIMULATE: {"out", "quiet"},
-    _core.Command.STUDY: {"json"},
+    _core.Command.STUDY: {"json", "print"},
     _core.Command.CONTROL: {"json"},
     _core.Command.TRAIN_POLICY: {"data", "json"},
     _core.Command.EVALUATE: {"data", "json", "out", "quiet"},

@@ -74,8 +74,6 @@ def study(
     Ctrl-C. A job that fails raises nothing, and is listed in the result's `failures`.
     """
     changes = [f"{key}={_toml(value)}" for key, value in (set or {}).items()]
-    if "print" in options:
-        raise ValueError('"print" is an option of the command line only.')
     parsed = parse(_core.Command.STUDY, {**options, "set": changes})
     with shown_progress(progress, parsed.quiet) as report:
 

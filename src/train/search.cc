@@ -41,17 +41,6 @@ constexpr double kFinalistMultiple = 1.03;
 constexpr double kContenderMultiple = 1.2;
 constexpr std::size_t kMostFinalists = 4;
 
-// A polynomial extrapolates well if it is the system's true form, and wildly if not. It is taken
-// for that if it is far better than the network, or reaches the same low noise floor. Much noise
-// would hide the difference between any two forms.
-bool IsTrueForm(const Entry& polynomial, const Entry& network) {
-  constexpr double kLowFloor = 0.03;
-  const double fit = polynomial.training_error / network.training_error;
-  const double check = polynomial.error / network.error;
-  return check < 0.3 ||
-         (network.error < kLowFloor && fit > 0.9 && fit < 1.015 && check > 0.9 && check < 1.05);
-}
-
 const Entry* Find(const std::vector<Entry>& entries, const Recipe& recipe) {
   const auto found = std::ranges::find(entries, recipe, &Entry::recipe);
   return found == entries.end() ? nullptr : &*found;

@@ -35,6 +35,14 @@ double Freedom(const Entry& entry) {
 
 }  // namespace
 
+bool IsTrueForm(const Entry& polynomial, const Entry& network) {
+  constexpr double kLowFloor = 0.03;
+  const double fit = polynomial.training_error / network.training_error;
+  const double check = polynomial.error / network.error;
+  return check < 0.3 ||
+         (network.error < kLowFloor && fit > 0.9 && fit < 1.015 && check > 0.9 && check < 1.05);
+}
+
 Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& monitor)
     : task_(&task),
       random_(random),

@@ -39,6 +39,11 @@ struct Entry {
   bool blows_up = false;
 };
 
+// A polynomial extrapolates well if it is the system's true form, and wildly if not. It is taken
+// for that if it is far better than the network, or reaches the same low noise floor. Much noise
+// would hide the difference between any two forms.
+[[nodiscard]] bool IsTrueForm(const Entry& polynomial, const Entry& network);
+
 class Tournament {
  public:
   // Small validation sets are noisy, so small data is judged on several folds.

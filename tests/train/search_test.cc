@@ -2,6 +2,7 @@
 #include "farstep/fit.h"
 #include "farstep/tracker.h"
 #include "support/logs.h"
+#include "train/tournament.h"
 
 namespace farstep::internal {
 namespace {
@@ -115,6 +116,13 @@ TEST(SearchTest, NeitherTestLogsNorThreadsChangeTheFile) {
   const FitResult second = Fit(data, options);
   EXPECT_LT(second.scores.mean_r2, 0.1);
   EXPECT_TRUE(second.model.ToBytes() == first.model.ToBytes());
+}
+
+TEST(SearchTest, APolynomialThatOnlyTiesUnderMuchNoiseIsNotTheTrueForm) {
+  const auto entry = [](double error) { return Entry{.error = error, .training_error = error}; };
+  EXPECT_TRUE(IsTrueForm(entry(0.004), entry(0.004)));
+  EXPECT_FALSE(IsTrueForm(entry(0.25), entry(0.25)));
+  EXPECT_TRUE(IsTrueForm(entry(0.05), entry(0.25)));
 }
 
 TEST(SearchTest, ACopiedLogIsUsedOnce) {
