@@ -55,7 +55,6 @@ void BindPolicy(nb::module_& module) {
   nb::class_<PolicyRunner>(module, "PolicyRunner")
       .def(nb::init<const Policy&, std::optional<std::uint64_t>>(), nb::arg("policy"),
            nb::arg("seed").none())
-      .def("reset", &PolicyRunner::Reset)
       .def("act", [](PolicyRunner& self,
                      const InputArray<1>& state) { return Copy(self.Act(Span(state))); })
       .def("override",
