@@ -105,6 +105,9 @@ def train_policy(
         raise ValueError("Give a system to learn on, or data to learn from offline.")
     if data is not None:
         refuse_reloading(data, options)
+    for option in _core.options_of(_core.Command.LOAD):
+        if data is None and options.get(option.name) is not None:
+            raise ValueError(f"{option.name} is about logs, and there are none. Leave it out.")
     load = None if data is None else functools.partial(dataset, data)
     start = None if model is None else core_model(model)
 

@@ -91,6 +91,14 @@ void CompletePolicyOptions(Options& options, const std::optional<Model>& model,
     own.context["parameters." + name] = value;
   }
   const SystemOptions& given = options.system;
+  const bool described = !given.parameters.empty() || !given.process_noise.empty() ||
+                         !given.sensor_noise.empty() || !given.sensor_noise_share.empty() ||
+                         given.sample_rate;
+  if (described && system == nullptr) {
+    throw std::invalid_argument(
+        "Parameters, noise and sample_rate apply to a system, and never to logs. Give a system to "
+        "evaluate on, or leave them out.");
+  }
   own.context["process_noise"] = fmt::format("{}", fmt::join(given.process_noise, ","));
   if (given.process_noise_shape) {
     own.context["process_noise_shape"] = Name(*given.process_noise_shape);

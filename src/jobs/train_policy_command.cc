@@ -7,19 +7,10 @@
 #include "farstep/policy_training.h"
 #include "farstep/report.h"
 #include "jobs/commands.h"
-#include "jobs/option_table.h"
 #include "jobs/spelling.h"
 
 namespace farstep::internal {
 namespace {
-
-void RefuseUnused(const Table& table, const Arguments& arguments, const char* needed) {
-  for (const Option& option : table) {
-    if (!arguments.contains(option.name)) continue;
-    throw std::invalid_argument(
-        fmt::format("--{} needs {}. Leave it out.", FlagName(option.name), needed));
-  }
-}
 
 PolicyResult TrainWithProgress(const Dataset* data, System* system, Options& options,
                                Console& console) {
@@ -52,8 +43,11 @@ Status RunTrainPolicy(const Invocation& call, Console& console) {
   if (name.empty() && options.data.empty()) {
     throw std::invalid_argument("Give --system to learn on, or logs to learn from offline.");
   }
-  if (name.empty()) RefuseUnused(SystemTable(), call.arguments, "--system");
-  if (options.data.empty()) RefuseUnused(OptionsOf(Command::kLoad), call.arguments, "logs");
+  for (const Option& option : OptionsOf(Command::kLoad)) {
+    if (!options.data.empty() || !call.arguments.contains(option.name)) continue;
+    throw std::invalid_argument(fmt::format("--{} is about logs, and there are none. Leave it out.",
+                                            FlagName(option.name)));
+  }
   const std::filesystem::path folder = options.out.empty() ? "farstep-policy" : options.out;
   UsePolicyFolder(folder, options.train_policy);
   const std::unique_ptr<System> system =

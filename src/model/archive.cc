@@ -7,6 +7,23 @@
 
 namespace farstep::internal {
 
+void CheckSameSettings(const NamedSettings& saved, const NamedSettings& given,
+                       const std::string& file, const char* remedy) {
+  const auto text = [](const NamedSettings& settings, const std::string& name) {
+    const auto found = std::ranges::find(settings, name, &NamedSettings::value_type::first);
+    return found != settings.end() ? '"' + found->second + '"' : "the default";
+  };
+  for (const NamedSettings* settings : {&given, &saved}) {
+    for (const auto& [name, value] : *settings) {
+      if (text(saved, name) == text(given, name)) continue;
+      throw std::invalid_argument(fmt::format(
+          "\"{}\" was learned with {} as {}, and now it is {}. Give the same options to go on, or "
+          "{}.",
+          file, text(saved, name), name, text(given, name), remedy));
+    }
+  }
+}
+
 std::uint32_t Checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }

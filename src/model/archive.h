@@ -124,6 +124,22 @@ void TransferEpisode(Archive& archive, const Schema& schema, Owner& episode) {
   }
 }
 
+// The options that a checkpoint was made under, by name and as text.
+using NamedSettings = std::vector<std::pair<std::string, std::string>>;
+
+template <class Archive, class Owner>
+void TransferSettings(Archive& archive, Owner& settings) {
+  archive.Size(settings, 2 * sizeof(std::uint64_t));
+  for (auto& [name, value] : settings) {
+    archive.Text(name);
+    archive.Text(value);
+  }
+}
+
+// Throws std::invalid_argument, naming the first setting that differs, and ending in `remedy`.
+void CheckSameSettings(const NamedSettings& saved, const NamedSettings& given,
+                       const std::string& file, const char* remedy);
+
 struct FileKind {
   std::string_view magic;
   std::uint32_t version;

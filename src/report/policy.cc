@@ -31,7 +31,7 @@ constexpr auto kMeasures = std::to_array<Measure>({
     {"return", &CurvePoint::mean_return},
     {"training_return", &CurvePoint::training_return},
     {"critic_error", &CurvePoint::critic_error, "Critics' error",
-     "RMS, against their targets. A steady rise is a sign of divergence.", true},
+     "RMS, against their targets. It should stay well below the expected value.", true},
     {"value", &CurvePoint::value, "Expected value",
      "The discounted reward and entropy that the critics expect of the actor."},
     {"entropy", &CurvePoint::entropy, "Entropy", "It should settle at target_entropy."},

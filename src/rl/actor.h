@@ -10,6 +10,7 @@
 #include "data/state_space.h"
 #include "data/statistics.h"
 #include "kernels/buffer.h"
+#include "model/archive.h"
 #include "nn/forward.h"
 #include "nn/network.h"
 

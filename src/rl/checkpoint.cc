@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -14,29 +13,6 @@ namespace {
 
 constexpr FileKind kCheckpointFile{"farstepR", 1, "checkpoint of train-policy", "another folder",
                                    "turn resume off to start afresh"};
-
-template <class Archive, class Settings>
-void TransferSettings(Archive& archive, Settings& settings) {
-  archive.Size(settings, sizeof(std::uint64_t));
-  for (auto& [name, value] : settings) {
-    archive.Text(name);
-    archive.Text(value);
-  }
-}
-
-void CheckSame(const NamedSettings& saved, const PolicyPlan& plan) {
-  std::map<std::string, std::string> then(saved.begin(), saved.end());
-  std::map<std::string, std::string> now(plan.settings.begin(), plan.settings.end());
-  for (const NamedSettings* settings : {&plan.settings, &saved}) {
-    for (const auto& [name, value] : *settings) {
-      if (then[name] == now[name]) continue;
-      throw std::invalid_argument(
-          fmt::format("\"{}\" is of a run where {} is \"{}\", and not \"{}\". Give the same "
-                      "options, choose another folder, or turn resume off to replace that run.",
-                      plan.checkpoint, name, then[name], now[name]));
-    }
-  }
-}
 
 }  // namespace
 
@@ -49,7 +25,8 @@ PolicyCheckpoint::PolicyCheckpoint(const PolicyPlan& plan) : plan_(&plan) {
     step = ReadHeader(reader, saved);
     reader.rest = {};
   });
-  CheckSame(saved, plan);
+  CheckSameSettings(saved, plan.settings, plan.checkpoint,
+                    "another folder as out, or turn resume off to replace that run");
   if (std::cmp_less_equal(step, *plan.steps)) return;
   throw std::invalid_argument(
       fmt::format("steps is {}, but \"{}\" is at step {} already. Give at least that, choose "

@@ -3,19 +3,16 @@
 #define FARSTEP_RL_PLAN_H_
 
 #include <cstddef>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "farstep/system.h"
 #include "farstep/train_policy.h"
 #include "fit/growing_ensemble.h"
+#include "model/archive.h"
 #include "rl/actor.h"
 #include "rl/sac.h"
 
 namespace farstep::internal {
-
-using NamedSettings = std::vector<std::pair<std::string, std::string>>;
 
 // Every option that the algorithm uses has a value. One that it does not use is refused.
 struct PolicyPlan : TrainPolicyOptions {

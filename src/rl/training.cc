@@ -107,21 +107,21 @@ void Training::Resume() {
   if (!checkpoint_->Restore([&](ByteReader& reader) { Transfer(reader); })) return;
   notes_.push_back(fmt::format("It went on from a checkpoint at step {}.", clock_.step));
   if (!collector_) return;
-  collector_->SetFilter(Filter());
+  collector_->SetFilter(FilterModel());
   if (collector_->Restore()) return;
   notes_.emplace_back(
       "The system did not repeat the episode that was under way, so that episode ends there.");
 }
 
-const Model& Training::Filter() const {
+const Model& Training::FilterModel() const {
   return imagination_ && imagination_->model() != nullptr ? *imagination_->model() : model_;
 }
 
 Policy Training::Current() const {
-  return Snapshot(Filter(), agent_.actor,
+  return Snapshot(FilterModel(), agent_.actor,
                   fmt::format("{}, layers of {}, {} updates{}", Name(*plan_->algorithm),
                               fmt::join(plan_->hidden, ","), agent_.sac.updates(),
-                              Filter().history() > 0 ? ", with a filter" : ""));
+                              FilterModel().history() > 0 ? ", with a filter" : ""));
 }
 
 bool Training::Reached() const {
@@ -175,7 +175,7 @@ void Training::PrepareRound() {
   if (collector_) {
     imagination_->Refit(model_.schema(), collector_->episodes(), collector_->dropped_steps(),
                         clock_.step);
-    collector_->SetFilter(Filter());
+    collector_->SetFilter(FilterModel());
   }
   imagination_->Imagine(collector_ ? collector_->episodes() : logs_, clock_.step, tally_.rollouts);
 }

@@ -48,7 +48,7 @@ class Training {
   void Evaluate();
   void Announce();
   [[nodiscard]] bool Reached() const;
-  [[nodiscard]] const Model& Filter() const;
+  [[nodiscard]] const Model& FilterModel() const;
   [[nodiscard]] Policy Current() const;
   [[nodiscard]] PolicyResult Result(StopReason reason) const;
   void Save();

@@ -153,6 +153,8 @@ def test_offline_takes_its_columns_from_the_system_or_the_model():
     result = farstep.train_policy("pendulum", data="logs.csv", **small)
     assert len(result.summary["returns"]) == 10
     assert result.model is None
+    with pytest.raises(ValueError, match="never to logs"):
+        farstep.train_policy(data="logs.csv", sensor_noise=0.1, **small)
     with pytest.raises(ValueError, match="penalty needs a model"):
         farstep.train_policy(data="logs.csv", penalty=1, **small)
     with pytest.raises(ValueError, match='those of "swingup"'):

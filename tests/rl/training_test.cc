@@ -217,7 +217,7 @@ TEST_F(ResumeTest, RefusesAnotherRunsCheckpointAndLeavesIt) {
   };
   TrainPolicyOptions other = options;
   other.seed = 1;
-  expect_refusal(other, R"(seed is "0", and not "1")");
+  expect_refusal(other, R"(with "0" as seed, and now it is "1")");
   other = options;
   other.steps = 110;
   expect_refusal(other, "at step 125 already");

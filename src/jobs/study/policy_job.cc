@@ -33,9 +33,9 @@ void Check(const Settings& settings, JobContext& context) {
     throw std::invalid_argument("A policy is scored on a system. Give system, and not data.");
   }
   FitKind().check(settings, context);
-  Settings quiet = settings;
-  quiet.erase("added_noise");
-  UseNoisySystem(quiet, context, [&](System& system) {
+  Settings exact = settings;
+  exact.erase("added_noise");
+  UseNoisySystem(exact, context, [&](System& system) {
     const Dataset sample = Simulate(system, {.episodes = 1, .steps = 1});
     static_cast<void>(PolicyPlan(Learning(settings), sample.schema, &system.info(), &sample));
   });
