@@ -172,10 +172,22 @@ def test_the_script_does_not_import_numpy():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@pytest.mark.parametrize("command", ["fit", "predict", "evaluate", "demo"])
-def test_the_reference_has_every_flag(command):
-    reference = set(re.findall(r"--[a-z-]+", (ROOT / "docs/reference.md").read_text()))
-    assert set(re.findall(r"--[a-z-]+", run(command, "--help").stdout)) <= reference
+@pytest.mark.parametrize(
+    ("command", "pages"),
+    [
+        *((name, []) for name in ("fit", "predict", "inspect", "export", "linearize", "demo")),
+        ("evaluate", ["systems"]),
+        ("simulate", ["systems"]),
+        ("study", ["studies"]),
+        ("control", ["systems", "control"]),
+        ("train-policy", ["systems", "policies"]),
+    ],
+)
+def test_the_manual_has_every_flag(command, pages):
+    text = " ".join((ROOT / f"docs/{page}.md").read_text() for page in ["reference", *pages])
+    names = re.findall(r"--(?:no-)?([a-z-]+)", run(command, "--help").stdout)
+    written = re.findall(r"(?:--no-|--|`)([a-z_-]+)", text)
+    assert set(names) <= {name.replace("_", "-") for name in written}
 
 
 def test_the_demo_beats_hold_last():
