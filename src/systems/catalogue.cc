@@ -76,8 +76,8 @@ std::unique_ptr<System> MakeGym(const std::string& id, const SystemOptions& opti
                                 const GymFactory& gym) {
   if (gym) return gym(id, options);
   throw std::runtime_error(
-      "Gymnasium environments are run by farstep's Python package. Install it with the gym or the "
-      "mujoco extra, as in pip install 'farstep[mujoco]', and use its farstep command.");
+      "Gymnasium environments are run by farstep's Python package. Run pip install "
+      "'farstep[gym]', or 'farstep[mujoco]' for MuJoCo's, and use its farstep command.");
 }
 
 }  // namespace

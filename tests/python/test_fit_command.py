@@ -186,7 +186,7 @@ def test_the_script_does_not_import_numpy():
 def test_the_manual_has_every_flag(command, pages):
     text = " ".join((ROOT / f"docs/{page}.md").read_text() for page in ["reference", *pages])
     names = re.findall(r"--(?:no-)?([a-z-]+)", run(command, "--help").stdout)
-    written = re.findall(r"(?:--no-|--|`)([a-z_-]+)", text)
+    written = re.findall(r"(?:--no-|--|`)([a-z][a-z_-]*)", text)
     assert set(names) <= {name.replace("_", "-") for name in written}
 
 
