@@ -58,7 +58,7 @@ struct Checker {
   }
 
   template <class T>
-  void Take(const char* name, std::optional<T>& value, std::type_identity_t<T> usual,
+  void Take(const char* name, std::optional<T>& value, const std::type_identity_t<T>& usual,
             double least = 0, double most = kEndless) {
     Applies(name, value.has_value());
     if (used) Take(name, value.emplace(value.value_or(usual)), least, most);
