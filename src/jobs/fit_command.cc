@@ -6,6 +6,7 @@
 #include "farstep/jobs.h"
 #include "jobs/commands.h"
 #include "jobs/spelling.h"
+#include "jobs/stoppable_progress.h"
 #include "report/text.h"
 
 namespace farstep::internal {
@@ -36,22 +37,11 @@ std::string Describe(const Dataset& data) {
 }
 
 FitResult FitWithProgress(const Dataset& data, Options& options, Console& console) {
-  ProgressText text(console.Columns());
-  bool stopping = false;
-  options.fit.progress = [&](const Progress& progress) {
-    if (InterruptGuard::Interrupted() && !std::exchange(stopping, true)) {
-      console.Show(text.Finish());
-      console.Say("Stopping with the best model so far. Press Ctrl-C again to abort.");
-    }
-    if (!options.quiet && !stopping) console.Show(text.Update(progress));
-    return !stopping;
-  };
   try {
-    FitResult result = Fit(data, options.fit);
-    console.Show(text.Finish());
-    return result;
+    StoppableProgress progress(console, options.quiet, "with the best model so far");
+    options.fit.progress = std::ref(progress);
+    return Fit(data, options.fit);
   } catch (...) {
-    console.Show(text.Finish());
     // What the loader chose or dropped often explains the failure.
     console.Show(Printable(NoteLines(data.notes)));
     throw;

@@ -4,6 +4,7 @@
 
 #include "farstep/report.h"
 #include "jobs/commands.h"
+#include "jobs/stoppable_progress.h"
 
 namespace farstep::internal {
 namespace {
@@ -37,19 +38,11 @@ Status RunStudy(const Invocation& call, Console& console) {
   }
 
   const InterruptGuard guard;
-  ProgressText text(console.Columns());
-  options.study.progress = [&](const Progress& progress) {
-    if (!options.quiet) console.Show(text.Update(progress));
-    return !InterruptGuard::Interrupted();
-  };
-  StudyResult result;
-  try {
-    result = Study(call.name, options.study, call.extensions);
-  } catch (...) {
-    console.Show(text.Finish());
-    throw;
-  }
-  console.Show(text.Finish());
+  const StudyResult result = [&] {
+    StoppableProgress progress(console, options.quiet, "with the jobs that are done");
+    options.study.progress = std::ref(progress);
+    return Study(call.name, options.study, call.extensions);
+  }();
   console.Result(options.json ? StudyJson(result) : StudyText(result));
   if (result.interrupted) return Status::kInterrupted;
   return result.failures.empty() ? Status::kDone : Status::kFailed;

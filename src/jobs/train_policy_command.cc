@@ -8,31 +8,17 @@
 #include "farstep/report.h"
 #include "jobs/commands.h"
 #include "jobs/spelling.h"
+#include "jobs/stoppable_progress.h"
 
 namespace farstep::internal {
 namespace {
 
 PolicyResult TrainWithProgress(const Dataset* data, System* system, Options& options,
                                Console& console) {
-  ProgressText text(console.Columns());
-  bool stopping = false;
-  options.train_policy.progress = [&](const Progress& progress) {
-    if (InterruptGuard::Interrupted() && !std::exchange(stopping, true)) {
-      console.Show(text.Finish());
-      console.Say("Stopping, with a checkpoint. Press Ctrl-C again to abort.");
-    }
-    if (!options.quiet && !stopping) console.Show(text.Update(progress));
-    return !stopping;
-  };
-  try {
-    PolicyResult result = data != nullptr ? TrainPolicy(*data, system, options.train_policy)
-                                          : TrainPolicy(*system, options.train_policy);
-    console.Show(text.Finish());
-    return result;
-  } catch (...) {
-    console.Show(text.Finish());
-    throw;
-  }
+  StoppableProgress progress(console, options.quiet, "with a checkpoint");
+  options.train_policy.progress = std::ref(progress);
+  return data != nullptr ? TrainPolicy(*data, system, options.train_policy)
+                         : TrainPolicy(*system, options.train_policy);
 }
 
 }  // namespace
