@@ -98,7 +98,8 @@ Partition MakePartition(const Dataset& data, const Dataset* test, const FitOptio
   }
   const std::vector<std::size_t> groups = GroupRepeats(data.schema, parts.pool);
   const std::size_t manoeuvres = std::ranges::max(groups) + 1;
-  if (!options.model && manoeuvres >= kLeastManoeuvres && manoeuvres < groups.size()) {
+  // Among many logs, a few look alike by chance.
+  if (!options.model && manoeuvres >= kLeastManoeuvres && 4 * manoeuvres <= 3 * groups.size()) {
     parts.folds = MakeFolds(parts.pool, std::min(manoeuvres, parts.folds.size()), rule,
                             parts.history, random.Fork(2), groups);
     parts.notes.push_back(

@@ -191,5 +191,7 @@ def test_the_manual_has_every_flag(command, pages):
 
 
 def test_the_demo_beats_hold_last():
-    assert "angle stays within 0.1" in run("demo").stdout
+    verdict = run("demo").stdout
+    assert "angle stays within 0.1" in verdict
+    assert "manoeuvre" not in verdict
     assert summary("farstep-demo")["scores"]["mean_r2"] > 0.95
