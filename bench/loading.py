@@ -61,9 +61,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
         rows = write_log(path, args.megabytes)
-        # In turn, and the best of each: the first run pays for memory that the machine had let go.
+        # In turn, and the best of each: in a VM, many runs wait for memory from the host.
         commands = [[args.load_once, str(path)], [sys.executable, "-c", PANDAS, str(path)]]
-        ours, theirs = zip(*([measure(c) for c in commands] for _ in range(3)), strict=True)
+        ours, theirs = zip(*([measure(c) for c in commands] for _ in range(7)), strict=True)
     used, seconds, peak = min(ours, key=lambda run: run[1])
     pandas_seconds, _, pandas_peak = min(theirs)
     if used != rows * (STATES + ACTIONS) * 8:

@@ -137,26 +137,38 @@ class Cutter {
     }
   }
 
-  void Append(const double* cells, Episode& episode) const {
-    episode.states.insert(episode.states.end(), cells, cells + states_);
-    episode.actions.insert(episode.actions.end(), cells + states_, cells + outputs_begin_);
-    episode.outputs.insert(episode.outputs.end(), cells + outputs_begin_, cells + names_.size());
+  // Appends columns [begin, end) of `rows` rows, the first of which is `cells`.
+  void Append(const double* cells, std::size_t rows, std::size_t begin, std::size_t end,
+              std::vector<double>& to) const {
+    // A local keeps two threads off the cache line that an episode's arrays share.
+    std::vector<double> values = std::move(to);
+    for (std::size_t row = 0; row < rows && begin < end; ++row, cells += table_.rows.width()) {
+      values.insert(values.end(), cells + begin, cells + end);
+    }
+    to = std::move(values);
   }
 
-  // Fresh pages cost the system more to clear than the rows cost to copy, so a second thread gets
-  // the next ones ready.
+  void AppendAllButStates(const double* cells, std::size_t rows, Episode& episode) const {
+    Append(cells, rows, states_, outputs_begin_, episode.actions);
+    Append(cells, rows, outputs_begin_, names_.size(), episode.outputs);
+  }
+
+  // One thread copies the states. Another copies the rest, and has the next states' pages cleared.
   void Move(const Run& run, Episode& episode) {
     const std::size_t piece = 1 + kCellsInPiece / names_.size();
     for (std::size_t first = run.begin; first < run.end; first += piece) {
-      const std::size_t end = std::min(first + piece, run.end);
-      const std::size_t ahead = episode.states.size() + (end - first) * states_;
-      const std::span next(episode.states.data() + ahead, std::min(piece, run.end - end) * states_);
-      team_.For(next.empty() ? 1 : 2, [&](std::size_t task, std::size_t /*worker*/) {
-        if (task == 1) Populate(next);
-        for (std::size_t row = first; task == 0 && row < end; ++row)
-          Append(table_.rows[row], episode);
+      const std::size_t rows = std::min(piece, run.end - first);
+      const std::span next(episode.states.data() + episode.states.size() + rows * states_,
+                           std::min(piece, run.end - first - rows) * states_);
+      (rows == piece ? team_ : alone_).For(2, [&](std::size_t task, std::size_t /*worker*/) {
+        if (task == 0) {
+          Append(table_.rows[first], rows, 0, states_, episode.states);
+          return;
+        }
+        if (!next.empty()) Populate(next);
+        AppendAllButStates(table_.rows[first], rows, episode);
       });
-      table_.rows.ReleaseBefore(end - 1);
+      table_.rows.ReleaseBefore(first + rows - 1);
     }
   }
 
@@ -189,7 +201,10 @@ class Cutter {
     for (auto* values : {&episode.states, &episode.actions, &episode.outputs})
       PreferHugePages(values->data(), values->capacity());
     for (const Run& run : kept_) Move(run, episode);
-    if (!final_row.empty()) Append(final_row.data(), episode);
+    if (!final_row.empty()) {
+      Append(final_row.data(), 1, 0, states_, episode.states);
+      AppendAllButStates(final_row.data(), 1, episode);
+    }
     episodes_.push_back(std::move(episode));
     kept_.clear();
   }
@@ -201,6 +216,7 @@ class Cutter {
   std::size_t states_;
   std::size_t outputs_begin_;
   Team team_;
+  Team alone_{1};
   const TableSegment* segment_ = nullptr;
   std::vector<Run> kept_;  // The rows of the episode so far.
   std::vector<Episode> episodes_;

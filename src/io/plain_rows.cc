@@ -81,7 +81,7 @@ PlainRowParser::PlainRowParser(const CsvLayout& layout, const Request& request)
 }
 
 bool PlainRowParser::Parse(std::string_view record, double* cells, std::string& label) const {
-  if (!applies_ || record.find('"') != std::string_view::npos) return false;
+  if (!applies_) return false;
   const char* at = record.data();
   const char* const end = at + record.size();
   for (std::size_t column = 0; column < slots_.size(); ++column) {
@@ -94,6 +94,7 @@ bool PlainRowParser::Parse(std::string_view record, double* cells, std::string& 
       if (at == nullptr) return false;
     } else {
       const char* const stop = std::find(at, end, separator_);
+      if (std::find(at, stop, '"') != stop) return false;
       if (column == episode_) label = Trimmed({at, stop});
       at = stop;
     }

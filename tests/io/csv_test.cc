@@ -120,6 +120,17 @@ TEST_F(CsvTest, NumbersOfEveryLengthAreRoundedAsStrtodDoes) {
   EXPECT_TRUE(LoadText(text).episodes[0].states == expected);
 }
 
+TEST_F(CsvTest, AnEpisodeThatIsCopiedInPiecesIsWhole) {
+  std::string text = "x,u\n";
+  Numbers states;
+  Numbers actions;
+  for (int row = 0; row < 1'200'000; ++row) {
+    text += fmt::format("{},{}\n", states.emplace_back(row), actions.emplace_back(-row));
+  }
+  const Episode episode = LoadText(text).episodes.at(0);
+  EXPECT_TRUE(episode.states == states && episode.actions == actions);
+}
+
 TEST_F(CsvTest, GzipIsReadAndCheckedToItsEnd) {
   WriteGzip(Path("log.tsv.gz"), "x\tu\n1\t2\n3\t4\n");
   EXPECT_TRUE(Same(Load({Path("")}, XU()).episodes[0].states, {1, 3}));
