@@ -12,6 +12,8 @@ namespace farstep::internal {
 namespace {
 
 constexpr double kRateTolerance = 0.02;
+// Sums of far longer intervals, and of their squares, would overflow.
+constexpr double kLongestSeconds = 1e30;
 constexpr std::size_t kMostIntervalsSampled = 1 << 16;
 
 // Times since 1970 fall between the years 2001 and 2096 in one unit at most.
@@ -101,6 +103,12 @@ void ConvertToSeconds(Table& table, double unit, double origin) {
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     double& time = *table.times[row];
     const double seconds = (time - origin) * unit;
+    if (std::isfinite(time) && !(std::abs(seconds) <= kLongestSeconds)) {
+      Refuse(
+          "{}: the time is {:g} s from the first row's, and the limit is {:g}. Correct one of the "
+          "two, or give --time none.",
+          table.Place(row), seconds, kLongestSeconds);
+    }
     if (std::isfinite(seconds)) largest = std::max(largest, std::abs(time));
     time = std::isfinite(seconds) ? seconds : kBlank;
   }

@@ -138,6 +138,8 @@ TEST_F(CsvTest, GzipIsReadAndCheckedToItsEnd) {
 }
 
 TEST_F(CsvTest, LimitsAreRefused) {
+  EXPECT_TRUE(
+      RefusesText("time_s,x,u\n-1e308,1,1\n0,1,1\n-1e308,1,1\n0,1,1\n", {"line 3", "limit"}));
   EXPECT_TRUE(RefusesText(std::string(std::size_t{17} << 20, 'x'), {"16 MiB"}));
   std::string wide;
   for (int column = 0; column < 100'010; ++column) wide += "1,";
