@@ -31,6 +31,7 @@ class Cutter {
         Finish();
       } else if (kept_.empty() || Follows(row)) {
         Keep(row);
+        row = KeepPlainRows(row);
       }
     }
     Finish();
@@ -135,6 +136,19 @@ class Cutter {
       Report("an action or output is blank or not finite", "An episode was ended", row, column);
       Finish();
     }
+  }
+
+  // Keeps the whole and punctual rows after `row`, which need no other check. Gives the last.
+  std::size_t KeepPlainRows(std::size_t row) {
+    if (!table_.finite || cutting_.known_rows || cutting_.interval == 0) return row;
+    const double least = kRepeatRatio * cutting_.interval;
+    const double most = kGapRatio * cutting_.interval;
+    for (; row + 1 < segment_->end; ++row) {
+      const double interval = table_.Time(row + 1) - table_.Time(row);
+      if (!(interval > least && interval < most)) break;
+    }
+    kept_.back().end = row + 1;
+    return row;
   }
 
   // Appends columns [begin, end) of `rows` rows, the first of which is `cells`.

@@ -27,16 +27,22 @@ std::size_t AppendDigits(const char* at, std::uint64_t& whole) {
   const int count =
       std::countr_zero((word | (word + 0x0606'0606'0606'0606)) & 0xf0f0'f0f0'f0f0'f0f0) / 8;
   word = (word << (32 - 4 * count)) << (32 - 4 * count);
-  word = (word * 10 + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
-  word = (word * 100 + (word >> 16)) & 0x0000'ffff'0000'ffff;
-  whole = whole * kPowers[count] + ((word * 10'000 + (word >> 32)) & 0xffff'ffff);
+  word = (word * (1 + (10 << 8)) >> 8) & 0x00ff'00ff'00ff'00ff;
+  word = (word * (1 + (100 << 16)) >> 16) & 0x0000'ffff'0000'ffff;
+  whole = whole * kPowers[count] + (word * (1 + (10'000ULL << 32)) >> 32);
   return count;
 }
 
 // Gives the end of the number, or null. Up to 15 digits and their power of ten are both exact
 // doubles, so one division rounds correctly (Clinger, 1990), and is faster than from_chars.
 const char* ReadNumber(const char* begin, const char* end, double& value) {
-  static constexpr std::array kSigns = {1.0, -1.0};
+  static constexpr auto kDivisors = [] {
+    std::array<std::array<double, 2>, kPowers.size()> by_sign{};
+    for (std::size_t k = 0; k < kPowers.size(); ++k) {
+      by_sign[k] = {static_cast<double>(kPowers[k]), -static_cast<double>(kPowers[k])};
+    }
+    return by_sign;
+  }();
   if (begin == end) return nullptr;
   const std::size_t negative = *begin == '-' ? 1 : 0;
   const char* at = begin + negative;
@@ -44,7 +50,11 @@ const char* ReadNumber(const char* begin, const char* end, double& value) {
   const auto read_digits = [&] {
     for (; at != end && IsDigit(*at); ++at) whole = (10 * whole) + (*at - '0');
   };
-  read_digits();
+  if (end - at > 1 && at[1] == '.' && IsDigit(*at)) {
+    whole = *at++ - '0';
+  } else {
+    read_digits();
+  }
   const std::size_t units = at - begin - negative;
   std::size_t decimals = 0;
   if (at != end && *at == '.') {
@@ -52,14 +62,13 @@ const char* ReadNumber(const char* begin, const char* end, double& value) {
     if (end - at < 16) {
       read_digits();
     } else {
-      at += AppendDigits(at, whole);
-      if (at == first + 8) at += AppendDigits(first + 8, whole);
+      const std::size_t count = AppendDigits(first, whole);
+      at = count < 8 ? first + count : first + 8 + AppendDigits(first + 8, whole);
     }
     decimals = at - first;
   }
   if (units > 0 && units + decimals < kPowers.size() && (at == end || (*at != 'e' && *at != 'E'))) {
-    value = kSigns[negative] * static_cast<double>(static_cast<std::int64_t>(whole)) /
-            static_cast<double>(kPowers[decimals]);
+    value = static_cast<double>(static_cast<std::int64_t>(whole)) / kDivisors[decimals][negative];
     return at;
   }
   const auto [stop, error] = std::from_chars(begin, end, value);
