@@ -38,8 +38,10 @@ constexpr std::size_t kMostChangesAtOnce = 3;
 constexpr double kFoldedTrialMultiple = 1.35;
 // Recipes this close to the best take turns among the final members.
 constexpr double kFinalistMultiple = 1.03;
-constexpr double kContenderMultiple = 1.2;
 constexpr std::size_t kMostFinalists = 4;
+constexpr double kNoisyFinalistMultiple = 1.06;
+constexpr std::size_t kMostNoisyFinalists = 6;
+constexpr double kContenderMultiple = 1.2;
 
 const Entry* Find(const std::vector<Entry>& entries, const Recipe& recipe) {
   const auto found = std::ranges::find(entries, recipe, &Entry::recipe);
@@ -95,7 +97,6 @@ class Searcher {
     std::vector<Entry> ranking = tournament_.Ranking();
     std::erase_if(ranking, [&](const Entry& entry) {
       return entry.work == 0 || entry.polynomial() ||
-
              (!invariant_.empty() && entry.recipe.invariant != invariant_);
     });
     return ranking;
@@ -235,26 +236,35 @@ class Searcher {
     longer_pays_ = Leaders().front().error < kRealGain * leaders.front().error;
   }
 
+  // The winner, and then up to `most` in all of the networks within `multiple` of its score.
+  [[nodiscard]] std::vector<Entry> Finalists(const Entry& winner, double multiple,
+                                             std::size_t most) const {
+    std::vector<Entry> finalists{winner};
+    for (const Entry& entry : Leaders()) {
+      if (finalists.size() == most || entry.score() > multiple * winner.score()) break;
+      if (entry.recipe != winner.recipe && entry.blows_up == winner.blows_up)
+        finalists.push_back(entry);
+    }
+    return finalists;
+  }
+
   Ensemble Final(const Entry& winner) {
     FinalPlan plan{{winner}, schedule_.members, left_ / static_cast<double>(schedule_.members)};
-    for (const Entry& entry : Leaders()) {
-      if (winner.linear() || winner.polynomial() || plan.finalists.size() == kMostFinalists ||
-          entry.score() > kFinalistMultiple * winner.score())
-        break;
-      if (entry.recipe != winner.recipe && entry.blows_up == winner.blows_up)
-        plan.finalists.push_back(entry);
-    }
     if (winner.linear()) {
       plan = {{winner}, 1, std::min(left_, 2 * kSemifinalMultiple * winner.work)};
     } else if (winner.polynomial()) {
       plan.members *= 2;
       plan.work = std::min(plan.work / 2, winner.work);
     } else if (winner.overfits() && (!longer_pays_ || tournament_.folds() > 1)) {
-      // Where data and not work is the limit, longer training overfits and more members help.
+      // Where data and not work is the limit, longer training overfits, and the ranking is noisy.
+      // More members help, and more so if they differ.
+      plan.finalists = Finalists(winner, kNoisyFinalistMultiple, kMostNoisyFinalists);
       plan.work =
-          std::min(plan.work, 1.2 * (longer_pays_ ? winner.work : trial_ / tournament_.folds()));
+          std::min(plan.work, 1.2 * std::ranges::max(plan.finalists, {}, &Entry::work).work);
       plan.members = std::min(2 * static_cast<std::size_t>(left_ / plan.work / 2 + 0.01),
                               schedule_.most_members);
+    } else {
+      plan.finalists = Finalists(winner, kFinalistMultiple, kMostFinalists);
     }
     monitor_.Plan(plan.work * static_cast<double>(plan.members));
     monitor_.SetStage("training the final model");
@@ -271,7 +281,6 @@ class Searcher {
   double trial_;
   Selection selection_;
   std::vector<std::size_t> invariant_;
-
   Recipe combined_;
   bool longer_pays_ = true;
 };

@@ -9,8 +9,8 @@ double UpdateWork(const Recipe& recipe, const Schema& schema) {
   constexpr double kMultiplyAdd = 0.007;
   constexpr double kUnit = 0.3;
   constexpr double kColumn = 1.2;
-  constexpr double kAngle = 35;
-  constexpr double kQuaternion = 50;
+  constexpr double kAngle = 8;
+  constexpr double kQuaternion = 30;
   constexpr double kBlockStep = 220;
   constexpr double kSoapCube = 0.05;
   constexpr double kUpdate = 3'000;
