@@ -14,8 +14,10 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 STATES, ACTIONS = 12, 4
+RUNS = 7
 LEAST_SPEEDUP, MOST_MEMORY = 2.0, 1.5
 # The import is left out of pandas' time, whereas the loader's time includes starting its program.
 PANDAS = """
@@ -61,9 +63,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "log.csv"
         rows = write_log(path, args.megabytes)
-        # In turn, and the best of each: in a VM, many runs wait for memory from the host.
-        commands = [[args.load_once, str(path)], [sys.executable, "-c", PANDAS, str(path)]]
-        ours, theirs = zip(*([measure(c) for c in commands] for _ in range(7)), strict=True)
+        # A VM hands idle memory back to its host, and getting it again can take longer than the
+        # reading. So each program runs several times in a row, on the pages that it just freed.
+        ours = [measure([args.load_once, str(path)]) for _ in range(RUNS)]
+        theirs = [measure([sys.executable, "-c", PANDAS, str(path)]) for _ in range(RUNS)]
     used, seconds, peak = min(ours, key=lambda run: run[1])
     pandas_seconds, _, pandas_peak = min(theirs)
     if used != rows * (STATES + ACTIONS) * 8:
@@ -73,6 +76,7 @@ def main() -> int:
         "seconds": seconds,
         "pandas_seconds": pandas_seconds,
         "speedup": pandas_seconds / seconds,
+        "median_speedup": median(run[0] for run in theirs) / median(run[1] for run in ours),
         "memory_ratio": peak / used,
         "pandas_memory_ratio": pandas_peak / used,
     }

@@ -16,6 +16,7 @@
 #include "io/names.h"
 #include "io/plain_rows.h"
 #include "io/text_records.h"
+#include "kernels/decimals.h"
 
 namespace farstep::internal {
 namespace {
@@ -35,11 +36,7 @@ struct Parsed {
 class CsvReader {
  public:
   CsvReader(const std::string& path, const CsvLayout& layout, const Request& request, Notes& notes)
-      : layout_(layout),
-        request_(request),
-        notes_(notes),
-        plain_rows_(layout, request),
-        table_(request.EmptyTable(path)) {
+      : layout_(layout), request_(request), notes_(notes), table_(request.EmptyTable(path)) {
     table_.row_noun = "line";
     table_.finite = true;
     if (request.time && *request.time < layout.units.size()) {
@@ -105,10 +102,13 @@ class CsvReader {
   void ParseRecords(std::span<const Record> records, std::size_t begin, std::size_t end,
                     std::size_t first_row) {
     FieldSplitter splitter(layout_.separator);
+    PlainRowParser plain(layout_, request_);
     const std::size_t width = table_.rows.width();
-    std::vector<double> cells(width + 1);
+    std::vector<double> cells(width + 1 + kLineSlack);
     for (std::size_t i = begin; i < end; ++i) {
-      parsed_[i].outcome = Parse(records[i], splitter, cells.data(), parsed_[i].label, false);
+      parsed_[i].outcome = plain.Parse(records[i], cells.data(), parsed_[i].label)
+                               ? Outcome::kRow
+                               : Parse(records[i], splitter, cells.data(), parsed_[i].label, false);
       double* const row = table_.rows[first_row + i];
       bool finite = true;
       for (std::size_t c = 0; c < width; ++c) finite &= std::isfinite(row[c] = cells[c]);
@@ -193,10 +193,6 @@ class CsvReader {
   Outcome Parse(const Record& record, FieldSplitter& splitter, double* cells, std::string& label,
                 bool explain) const {
     if (record.line < layout_.first_data_line) return Outcome::kComment;
-    if (!StartsLikeComment(record.text) && record.text != layout_.header_text &&
-        plain_rows_.Parse(record.text, cells, label)) {
-      return Outcome::kRow;
-    }
     const std::vector<std::string_view>& fields = splitter.Split(record.text);
     if (const std::optional<Outcome> skipped = Skipped(record, fields)) return *skipped;
     if (!HasRightWidth(fields)) {
@@ -228,7 +224,6 @@ class CsvReader {
   const CsvLayout& layout_;
   const Request& request_;
   Notes& notes_;
-  PlainRowParser plain_rows_;
   Table table_;
   bool blank_rows_count_ = false;  // Nothing else marks the rows that are to be forecast.
   std::vector<Parsed> parsed_;

@@ -1,8 +1,9 @@
-// The fast way through the usual row of a table, which takes half the time of splitting it first.
+// The fast way through the usual row of a table, in which every cell is bare.
 #ifndef FARSTEP_IO_PLAIN_ROWS_H_
 #define FARSTEP_IO_PLAIN_ROWS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "io/csv_layout.h"
 #include "io/source.h"
+#include "io/text_records.h"
 
 namespace farstep::internal {
 
@@ -19,13 +21,16 @@ class PlainRowParser {
 
   // Fills a table's row if each requested cell is a bare number, no cell has a quote, and the
   // width is right. Otherwise it returns false, and the row must be read the general way.
-  bool Parse(std::string_view record, double* cells, std::string& label) const;
+  // `cells` has kLineSlack spare places.
+  bool Parse(const Record& record, double* cells, std::string& label);
 
  private:
-  char separator_;
-  bool applies_;
+  [[nodiscard]] std::string_view Field(const Record& record, std::size_t column) const;
+
+  const CsvLayout* layout_;
   std::optional<std::size_t> episode_;
-  std::vector<std::optional<std::size_t>> slots_;  // Each column's place in the row.
+  std::vector<std::uint32_t> wanted_;  // Columns, in the order of a row's cells.
+  std::vector<std::uint32_t> starts_;
 };
 
 }  // namespace farstep::internal

@@ -10,6 +10,7 @@
 #include "io/messages.h"
 #include "io/names.h"
 #include "io/size_limits.h"
+#include "kernels/decimals.h"
 
 namespace farstep::internal {
 namespace {
@@ -79,7 +80,7 @@ std::span<const Record> RecordReader::Next(std::size_t bytes) {
 void RecordReader::Fill(std::size_t bytes) {
   const std::size_t kept = filled_ - used_;
   std::char_traits<char>::move(buffer_.data(), buffer_.data() + used_, kept);
-  buffer_.resize(std::max(buffer_.size(), kept + bytes));
+  buffer_.resize(std::max(buffer_.size(), kept + bytes + kLineSlack));
   gzFile handle = file_->handle.get();
   const int count = gzread(handle, buffer_.data() + kept, static_cast<unsigned>(bytes));
   int status = Z_OK;

@@ -13,7 +13,7 @@ namespace farstep::internal {
 
 // One line, or several where a quoted field holds line ends.
 struct Record {
-  std::string_view text;  // Without the line end.
+  std::string_view text;  // Without the line end. kLineSlack more bytes are readable.
   std::size_t line = 0;   // From 1.
   bool ended = true;      // False where the file stops before the line end.
 };
