@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t kMostWindows = 2'000;
 // The share of a channel's change that one other channel's sum must explain.
 constexpr double kLeastExplained = 0.9;
+// Over fewer separate stretches of the logs, any two slow signals may agree by chance.
+constexpr std::size_t kLeastStretches = 30;
 
 // Regressions of each channel's change over some steps on each channel's sum over them. Over
 // several steps, sensor noise hides less of the change.
@@ -102,7 +104,8 @@ std::vector<Integral> FindIntegrals(const Corpus& corpus,
   if (pairs.empty() && !discover) return {};
   std::vector<SumRegression> regressions;
   for (const std::size_t steps : {1, 4, 16, 48}) {
-    if (steps < LongestRows(corpus.segments)) regressions.emplace_back(corpus, steps);
+    if (steps == 1 || WindowIndex(corpus.segments, 1, steps).size() >= kLeastStretches * steps)
+      regressions.emplace_back(corpus, steps);
   }
   std::vector<Integral> integrals;
   const std::size_t size = corpus.space.tangent_size();
