@@ -97,6 +97,18 @@ TEST(JobContextTest, SharedWorkRunsOnceAndOnTheCallingThread) {
   EXPECT_EQ(sum, 140);
 }
 
+TEST(JobContextTest, SharedWorkOutlastsAnyAmountOfAnotherKind) {
+  JobContext context({});
+  const auto share = [&](const std::string& key, int value) {
+    return *context.Shared(key, [&] { return value; });
+  };
+  share("agent 0", 1);
+  for (int k = 0; k < 100; ++k) share("logs " + std::to_string(k), 1);
+  EXPECT_EQ(share("agent 0", 2), 1);
+  EXPECT_EQ(share("logs 99", 2), 1);
+  EXPECT_EQ(share("logs 0", 2), 2);
+}
+
 TEST(JobContextTest, AnExceptionFromTheCallerStopsTheTasks) {
   JobContext context({});
   const auto wait = [&](std::size_t /*k*/) {

@@ -50,7 +50,10 @@ JobContext::Erased JobContext::SharedErased(const std::string& key,
   }
   std::packaged_task<Erased()> making(make);
   const std::shared_future<Erased> made = shared_.emplace_front(key, making.get_future()).second;
-  if (shared_.size() > kMostShared) shared_.pop_back();
+  const std::string kind = key.substr(0, key.find(' '));
+  std::size_t kept = 0;
+  shared_.remove_if(
+      [&](const auto& entry) { return entry.first.starts_with(kind) && ++kept > kMostShared; });
   lock.unlock();
   making();
   try {

@@ -33,7 +33,8 @@ class JobContext {
   // Runs `work` on the thread that started the study, and waits for it.
   void OnCallingThread(const std::function<void()>& work);
 
-  // What `make` returns, made once for the jobs that ask for `key` at about the same time.
+  // What `make` returns, made once for the jobs that ask for `key` at about the same time. Keys
+  // with another first word do not crowd it out, so simulated logs cost no trained agent.
   template <class Make, class Made = std::invoke_result_t<Make>>
   std::shared_ptr<const Made> Shared(const std::string& key, const Make& make) {
     return std::static_pointer_cast<const Made>(

@@ -9,11 +9,9 @@
 
 #include "farstep/data.h"
 #include "farstep/system.h"
-#include "jobs/study/kind.h"
+#include "jobs/study/log_origin.h"
 
 namespace farstep::internal {
-
-enum class Role { kTraining, kValidation, kTest };
 
 struct JobLogs {
   Dataset data;   // With `added_noise`.
