@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(farstep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FARSTEP_TESTS "Build the tests and benchmarks" OFF)
+option(FARSTEP_AVX512 "Use AVX-512 on processors that have it" ON)
 option(FARSTEP_PYTHON "Build the Python module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -13,6 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
+endif()
+
+if(NOT FARSTEP_AVX512)
+  add_compile_definitions(FARSTEP_NO_AVX512)
 endif()
 
 include(cmake/dependencies.cmake)

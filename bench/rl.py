@@ -1,7 +1,7 @@
 """Measures SAC's return and speed, beside RLtools, SBX and Stable-Baselines3, and MBPO's return.
 
 Prints one JSON line a measurement, and then a table on standard error. The exit status is 1 if any
-target is missed. Hopper takes hours, so it runs only when it is named.
+target is missed. Hopper is slow, so it runs only when it is named.
 """
 
 import argparse
@@ -30,7 +30,7 @@ PENDULUM = {
     "warm_up_steps": 100,
     "evaluate_every": 2000,
 }
-# Those of Janner et al. (2019), with farstep's capped refits and in bfloat16.
+# Those of Janner et al. (2019), with farstep's capped refits.
 INVERTED_PENDULUM = {
     "algorithm": "mbpo",
     "steps": 7500,
@@ -39,16 +39,24 @@ INVERTED_PENDULUM = {
     "target_entropy": -0.05,
     "kept_rounds": 1,
     "evaluate_every": 1250,
-    "precision": "bfloat16",
 }
+# Smaller networks and fewer updates than theirs. docs/policies.md gives the other differences.
 HOPPER = {
     "algorithm": "mbpo",
     "steps": 100_000,
     "warm_up_steps": 5000,
-    "target_entropy": -1,
+    "hidden": [128, 128],
+    "updates_per_step": 10,
+    "target_entropy": 0,
+    "model_loss": "squared",
+    "model_hidden": [128, 128, 128],
+    "members": 4,
+    "elites": 3,
+    "rollouts": 20_000,
     "rollout_length": [1, 15],
-    "rollout_growth": [20_000, 150_000],
-    "precision": "bfloat16",
+    "rollout_growth": [15_000, 60_000],
+    "evaluate_every": 2500,
+    "stop_return": 2900,
     "time_limit": 3600,
 }
 
@@ -72,6 +80,11 @@ def returns(system: str, seeds: int, settings: dict[str, Any], threads: int) -> 
         curve = {point["step"]: round(point["return"], 1) for point in summary["curve"]}
         record(system=system, seed=seed, seconds=round(summary["seconds"], 1), returns=curve)
         last.append(summary["return"])
+        if "stop_return" in settings:
+            # The evaluation that ended the run was chosen for being high.
+            trial = farstep.simulate(system, policy=result.policy, episodes=10, seed=1000 + seed)
+            last[-1] = statistics.mean(float(e.outputs[:-1].sum()) for e in trial.episodes)
+            record(system=system, seed=seed, fresh_return=round(last[-1], 1))
     return last
 
 

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "base/random.h"
+#include "data/statistics.h"
 #include "farstep/policy_training.h"
-#include "rl/collector.h"
 
 namespace farstep {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct EvaluateOptions {
   // One for all episodes or one for each, on the data's columns. Each is shown its episode from
   // the first row, and copied where a window starts. Copies run on `threads` threads at once.
   std::vector<Feedback> controllers;
+  std::function<void()> poll;  // As in PredictOptions.
 };
 
 struct Percentiles {

@@ -47,6 +47,9 @@ struct FitOptions {
   std::map<std::string, std::string> derivative;  // x -> vx, where x is the integral of vx.
   std::map<std::string, double> tolerance;        // Acceptable error by channel, in its units.
   std::optional<Model> init;                      // Continue from this model instead of searching.
+  // For a model to control with, from noisy logs of a feedback loop in which the whole state is
+  // logged. The search keeps to forms that cannot mistake the actions for measurements.
+  bool causal = false;
 
   // Trains this model as specified instead of searching. The options below need it, and their
   // defaults are those of Lambert et al. (2022).

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -34,6 +35,8 @@ struct PredictOptions {
   std::uint64_t seed = 0;  // Decides the samples. Each window gets a different one.
   bool bands = true;
   int threads = 0;  // 0 uses every core.
+  // Called on the calling thread, several times a second. An exception from it ends the call.
+  std::function<void()> poll;
 };
 
 // Windows of equal shape to forecast, row-major. The last past row is the current one.

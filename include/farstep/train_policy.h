@@ -69,7 +69,7 @@ struct TrainPolicyOptions {
   double temperature = 1;      // The first weight of the entropy, which is then tuned.
   // Of actions scaled to [-1, 1]. By default, -1 for each action.
   std::optional<double> target_entropy;
-  Precision precision = Precision::kFloat32;
+  Precision precision = Precision::kBfloat16;  // Of training, where the processor has it.
 
   // Offline, the model to imagine with; without one, Fit searches at this effort. For SAC, a model
   // with history, as the filter that the policy sees through.

@@ -90,8 +90,6 @@ inline nb::object Import(const char* module, const char* name) {
 // They take the GIL, and import their modules on first use.
 const Extensions& PythonExtensions();
 GymFactory PythonGym();
-// The system for a farstep._gym_system.GymSystem.
-std::unique_ptr<System> WrapSystem(nb::object system);
 
 void BindOptions(nb::module_& module);
 void BindData(nb::module_& module);

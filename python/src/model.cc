@@ -43,15 +43,17 @@ ForecastArrays Predict(const Model& model, const InputArray<3>& past_states,
                        bool bands) {
   PredictOptions predict = options.ForPredict();
   predict.bands = bands;
+  predict.poll = CheckSignals;
   const Query query = QueryOf(past_states, actions, horizon);
   return ToArrays(WithoutGil([&] { return model.Predict(query, predict); }), model.schema());
 }
 
 std::vector<ForecastArrays> PredictEpisodes(const Model& model, const Dataset& data,
                                             std::size_t start, const Options& options) {
+  PredictOptions predict = options.ForPredict();
+  predict.poll = CheckSignals;
   std::vector<Forecast> forecasts = WithoutGil([&] {
-    return model.Predict(data, start, options.fit.horizon.value_or(model.horizon()),
-                         options.ForPredict());
+    return model.Predict(data, start, options.fit.horizon.value_or(model.horizon()), predict);
   });
   std::vector<ForecastArrays> arrays;
   arrays.reserve(forecasts.size());

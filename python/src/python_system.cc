@@ -49,7 +49,7 @@ class PythonSystem : public System {
 };
 
 std::unique_ptr<System> WrapEnvironment(nb::handle environment, const SystemOptions& options) {
-  return WrapSystem(Import("farstep._gym_system", "GymSystem")(
+  return std::make_unique<PythonSystem>(Import("farstep._gym_system", "GymSystem")(
       environment, options.parameters, options.sample_rate, options.process_noise,
       options.process_noise_shape == NoiseShape::kUniform));
 }
@@ -65,10 +65,6 @@ std::unique_ptr<System> SystemOf(nb::handle system, const SystemOptions& options
     return MakeSystem(nb::cast<std::string>(system), options, PythonGym());
   }
   return AddSensors(WrapEnvironment(system, options), options);
-}
-
-std::unique_ptr<System> WrapSystem(nb::object system) {
-  return std::make_unique<PythonSystem>(std::move(system));
 }
 
 GymFactory PythonGym() { return MakeGymSystem; }

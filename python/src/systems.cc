@@ -35,6 +35,7 @@ Dataset SimulateSystem(nb::handle system, Options options, nb::handle policy,
 Comparison CompareInLoop(const std::vector<NamedModel>& models, const Dataset& data,
                          const Options& options, nb::handle policy) {
   EvaluateOptions scoring = options.ForEvaluate();
+  scoring.poll = CheckSignals;
   if (!policy.is_none()) {
     if (!options.closed_loop.empty()) {
       throw std::invalid_argument("Both policy and closed_loop are given. Give one.");

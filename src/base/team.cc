@@ -17,6 +17,7 @@ namespace farstep::internal {
 namespace {
 
 constexpr int kMostThreads = 1024;
+constexpr auto kPollInterval = std::chrono::milliseconds(100);
 constexpr auto kSpin = std::chrono::microseconds(200);
 
 #ifdef __x86_64__
@@ -77,7 +78,8 @@ void AwaitChange(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
 
 }  // namespace
 
-Team::Team(int threads) : size_(threads > 0 ? threads : UsableCores()) {
+Team::Team(int threads, std::function<void()> poll)
+    : size_(threads > 0 ? threads : UsableCores()), poll_(std::move(poll)) {
   if (threads < 0 || threads > kMostThreads) {
     throw std::invalid_argument(
         fmt::format("threads is {}. Give 1 to {}, or 0 to use every core.", threads, kMostThreads));
@@ -90,6 +92,16 @@ Team::~Team() {
   ++round_;
   round_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+}
+
+void Team::Poll() {
+  if (!poll_) return;
+  if (const std::scoped_lock lock(error_mutex_); error_) std::rethrow_exception(error_);
+  if (std::this_thread::get_id() != owner_) return;
+  if (const auto now = std::chrono::steady_clock::now(); now - polled_ >= kPollInterval) {
+    polled_ = now;
+    poll_();
+  }
 }
 
 void Team::Run(std::size_t count, const void* task, Call call) {

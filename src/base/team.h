@@ -3,9 +3,11 @@
 #define FARSTEP_BASE_TEAM_H_
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -18,12 +20,16 @@ namespace farstep::internal {
 class Team {
  public:
   // 0 threads means one for each core that this process may use.
-  explicit Team(int threads);
+  // `poll`, as in PredictOptions, is called by Poll.
+  explicit Team(int threads, std::function<void()> poll = {});
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team();
 
   [[nodiscard]] std::size_t size() const { return size_; }
+
+  // For long tasks to call now and then. Throws once `poll` or another task has thrown.
+  void Poll();
 
   // Calls task(index, worker) for each index below `count`, starting them in order, and rethrows
   // a task's exception. The caller is worker 0. A loop inside a loop of several tasks runs on its
@@ -60,6 +66,9 @@ class Team {
   void Drain(std::size_t worker);
 
   std::size_t size_;
+  std::function<void()> poll_;
+  std::thread::id owner_ = std::this_thread::get_id();
+  std::chrono::steady_clock::time_point polled_ = std::chrono::steady_clock::now();
   std::vector<std::thread> threads_;
   std::mutex error_mutex_;
   std::exception_ptr error_;

@@ -9,6 +9,7 @@
 #include "control/learner.h"
 #include "control/pilot.h"
 #include "data/state_space.h"
+#include "data/statistics.h"
 
 namespace farstep {
 namespace {
@@ -97,11 +98,8 @@ std::vector<double> Returns(const Dataset& logs) {
   const std::size_t column = std::ranges::find(outputs, "reward") - outputs.begin();
   if (column == outputs.size()) return {};
   std::vector<double> returns;
-  for (const Episode& episode : logs.episodes) {
-    double& sum = returns.emplace_back();
-    for (std::size_t row = 0; row + 1 < episode.rows; ++row)
-      sum += episode.outputs[row * outputs.size() + column];
-  }
+  returns.reserve(logs.episodes.size());
+  for (const Episode& episode : logs.episodes) returns.push_back(internal::Return(episode, column));
   return returns;
 }
 

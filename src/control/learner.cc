@@ -34,7 +34,7 @@ Model Placeholder(const Schema& schema) {
   Ensemble model{.schema = schema, .members = {Dynamics(schema, {})}};
   model.lowest.resize(schema.state.size() + schema.action.size(), -2 * kUnbounded);
   model.highest.resize(model.lowest.size(), 2 * kUnbounded);
-  return Model(std::make_shared<Ensemble>(std::move(model)));
+  return ToModel(std::move(model));
 }
 
 std::string Fingerprint(const Reference& reference) {

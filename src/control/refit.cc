@@ -61,7 +61,7 @@ void CheckLearnOptions(const LearnOptions& options) {
 Model KeepElites(Grown grown) {
   const double limit = kEliteErrorMultiple * grown.errors.front();
   const auto count = std::ranges::count_if(grown.errors, [&](double e) { return !(e > limit); });
-  return Model(std::make_shared<Ensemble>(Elites(std::move(grown.model), count)));
+  return ToModel(Elites(std::move(grown.model), count));
 }
 
 Model RefitForControl(const Schema& schema, std::span<const Episode> episodes,

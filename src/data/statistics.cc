@@ -47,6 +47,14 @@ Statistics::Statistics(const Schema& schema, const StateSpace& space, const Segm
   }
 }
 
+double Return(const Episode& episode, std::size_t column) {
+  const std::size_t width = episode.outputs.size() / episode.rows;
+  double sum = 0;
+  for (std::size_t row = 0; row + 1 < episode.rows; ++row)
+    sum += episode.outputs[row * width + column];
+  return sum;
+}
+
 std::vector<Moments> Changes(const StateSpace& space, const Segments& segments, std::size_t steps) {
   std::vector<Moments> changes(space.tangent_size());
   std::vector<double> change(changes.size());

@@ -59,6 +59,9 @@ struct Statistics {
   std::vector<Moments> outputs;
 };
 
+// The sum of an episode's rewards, which are the output `column`.
+[[nodiscard]] double Return(const Episode& episode, std::size_t column = 0);
+
 // Of s(t + steps) ⊟ s(t), by channel.
 [[nodiscard]] std::vector<Moments> Changes(const StateSpace& space, const Segments& segments,
                                            std::size_t steps);

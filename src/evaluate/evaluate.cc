@@ -46,19 +46,19 @@ Scores Evaluate(const Model& model, const Dataset& data, const EvaluateOptions& 
   internal::CheckDataset(matched);
   EvaluateOptions settled = options;
   settled.controllers = MatchControllers(std::move(settled.controllers), data, model.schema());
-  internal::Team team(options.threads);
+  internal::Team team(options.threads, options.poll);
   return internal::Score(model, internal::WholeEpisodes(matched), settled, team);
 }
 
 Model HoldLast(const Model& like) {
   const internal::Ensemble& source = like.ensemble();
   const internal::Dynamics member = internal::HoldLast(source.schema, source.members.front());
-  return Model(std::make_shared<internal::Ensemble>(internal::Ensemble{.schema = source.schema,
-                                                                       .members = {member},
-                                                                       .description = "hold-last",
-                                                                       .horizon = source.horizon,
-                                                                       .lowest = source.lowest,
-                                                                       .highest = source.highest}));
+  return internal::ToModel({.schema = source.schema,
+                            .members = {member},
+                            .description = "hold-last",
+                            .horizon = source.horizon,
+                            .lowest = source.lowest,
+                            .highest = source.highest});
 }
 
 }  // namespace farstep

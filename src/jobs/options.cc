@@ -104,6 +104,9 @@ Table Goal() {
        "Treat states that plainly wrap or flip sign as angles or quaternions (default: on)"},
       {"invariant", "COLUMNS", kList, Set(kFit, &FitOptions::invariant),
        "States whose value does not affect the motion, such as a world position"},
+      {"causal", "", kSwitch, Set(kFit, &FitOptions::causal),
+       "Search for a model to control with, from noisy logs of a feedback loop that hold the whole "
+       "state"},
   };
 }
 

@@ -96,7 +96,7 @@ Table Agent() {
       {"buffer_size", "N", kOne, SetOwn(&Own::buffer_size),
        "The newest steps that are kept (default: 1000000)"},
       {"precision", Choices<Precision>(), kOne, SetOwn(&Own::precision),
-       "Of the products in training (default: float32)"},
+       "Of the products in training (default: bfloat16, where the processor has it)"},
   };
 }
 

@@ -7,11 +7,13 @@
 #include <vector>
 
 // Compiles a function of plain loops for each x86 vector width, and picks one at load time.
-#if defined(__x86_64__) && defined(__linux__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
+#if !defined(__x86_64__) || !defined(__linux__) || __GNUC__ < 12 || defined(__SANITIZE_THREAD__)
+#define FARSTEP_VECTORIZED
+#elif defined(FARSTEP_NO_AVX512)
+#define FARSTEP_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
 #define FARSTEP_VECTORIZED \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define FARSTEP_VECTORIZED
 #endif
 
 namespace farstep::internal {

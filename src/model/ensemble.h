@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "farstep/data.h"
+#include "farstep/model.h"
 #include "model/bands.h"
 #include "model/dynamics.h"
 
@@ -41,6 +41,8 @@ struct Ensemble {
   std::vector<double> highest;
   std::vector<BandTable> bands;
 };
+
+[[nodiscard]] Model ToModel(Ensemble ensemble);
 
 }  // namespace farstep::internal
 

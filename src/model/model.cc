@@ -49,46 +49,63 @@ Forecast EmptyForecast(const Ensemble& ensemble, std::size_t windows, std::size_
   return forecast;
 }
 
+// Writes one step of a block of windows into their forecasts.
+void StoreStep(const Ensemble& ensemble, const internal::SweepStep& at,
+               std::span<const Destination> destinations) {
+  const std::size_t n = ensemble.schema.state.size();
+  const std::size_t o = ensemble.schema.output.size();
+  const std::size_t lanes = at.source.lanes();
+  const std::size_t step = at.step;
+  const double* states = at.rollout.state();
+  for (const auto [forecast, index, lag] : destinations) {
+    const double* lane = states++;
+    if (step >= forecast->horizon) continue;
+    double* state = &forecast->states[(index * forecast->horizon + step) * n];
+    for (std::size_t c = 0; c < n; ++c) state[c] = lane[c * lanes];
+    // The windows lie too far apart for the processor to foresee the next row of each.
+    for (std::size_t c = 0; c < n; c += kDoublesInLine) __builtin_prefetch(state + n + c, 1);
+  }
+  for (std::size_t l = 0; l < destinations.size() && o > 0; ++l) {
+    const auto [forecast, index, lag] = destinations[l];
+    if (step < lag || step >= at.source.windows()[l].steps) continue;
+    double* outputs = &forecast->outputs[(index * forecast->horizon + step - lag) * o];
+    for (std::size_t c = 0; c < o; ++c) outputs[c] = at.rollout.outputs()[c * lanes + l];
+  }
+}
+
+// Completes a forecast whose states are all stored. The window has `past_rows` of them.
+void Finish(const Ensemble& ensemble, const Window& window, std::size_t past_rows,
+            const Destination& destination) {
+  Forecast& forecast = *destination.forecast;
+  const std::size_t n = ensemble.schema.state.size();
+  const std::size_t action_count =
+      (past_rows - 1 + forecast.horizon) * ensemble.schema.action.size();
+  forecast.outside[destination.window] =
+      ensemble.FindOutside({window.states, past_rows * n}, {window.actions, action_count});
+  const std::size_t first = destination.window * forecast.horizon * n;
+  const std::span states(&forecast.states[first], forecast.horizon * n);
+  for (std::size_t i = 0; i < states.size() && !ensemble.schema.angles.empty(); i += n)
+    ensemble.space().WrapLike(ensemble.lowest, ensemble.highest, &states[i]);
+  if (forecast.low.empty()) return;
+  ApplyBands(*FindBands(ensemble.bands, past_rows), states, &forecast.low[first],
+             &forecast.high[first]);
+}
+
 // `windows` start at their first past row, of which the model takes only as many as it uses.
 void Fill(const Ensemble& ensemble, std::vector<Window> windows, std::size_t past_rows,
-          const std::vector<Destination>& destinations, const PredictOptions& options) {
-  const std::size_t n = ensemble.schema.state.size();
-  const std::size_t m = ensemble.schema.action.size();
-  const std::size_t o = ensemble.schema.output.size();
+          std::span<const Destination> destinations, const PredictOptions& options) {
   const std::size_t used = std::min(past_rows, ensemble.history() + 1);
   for (Window& window : windows) {
-    window.states += (past_rows - used) * n;
-    window.actions += (past_rows - used) * m;
+    window.states += (past_rows - used) * ensemble.schema.state.size();
+    window.actions += (past_rows - used) * ensemble.schema.action.size();
   }
-  const internal::BandTable* bands = FindBands(ensemble.bands, used);
-  const bool wraps = !ensemble.schema.angles.empty();
-  internal::Team team(options.threads);
+  internal::Team team(options.threads, options.poll);
   const auto store = [&](const internal::SweepStep& at) {
-    const std::size_t lanes = at.source.lanes();
-    const double* states = at.rollout.state();
-    for (std::size_t l = 0; l < at.source.windows().size(); ++l) {
-      const Window& window = at.source.windows()[l];
-      const auto [forecast, index, lag] = destinations[at.first_window + l];
-      if (at.step == 0) {
-        forecast->outside[index] = ensemble.FindOutside(
-            {window.states, used * n}, {window.actions, (used - 1 + forecast->horizon) * m});
-      }
-      const std::size_t row = index * forecast->horizon + at.step;
-      for (std::size_t c = 0; c < o && at.step >= lag && at.step < window.steps; ++c) {
-        forecast->outputs[(row - lag) * o + c] = at.rollout.outputs()[c * lanes + l];
-      }
-      if (at.step >= forecast->horizon) continue;
-      double* state = &forecast->states[row * n];
-      for (std::size_t c = 0; c < n; ++c) state[c] = states[c * lanes + l];
-      if (wraps) ensemble.space().WrapLike(ensemble.lowest, ensemble.highest, state);
-      if (at.step + 1 < forecast->horizon) {
-        // The windows lie too far apart for the processor to foresee the next row of each.
-        for (std::size_t c = 0; c < n; c += kDoublesInLine) __builtin_prefetch(state + n + c, 1);
-      } else if (!forecast->low.empty()) {
-        const std::size_t first = index * forecast->horizon * n;
-        ApplyBands(*bands, {&forecast->states[first], forecast->horizon * n}, &forecast->low[first],
-                   &forecast->high[first]);
-      }
+    const std::span<const Window> block = at.source.windows();
+    StoreStep(ensemble, at, destinations.subspan(at.first_window, block.size()));
+    for (std::size_t l = 0; l < block.size(); ++l) {
+      if (at.step + 1 == block[l].steps)
+        Finish(ensemble, block[l], used, destinations[at.first_window + l]);
     }
   };
   Sweep(ensemble, windows, {used, options.propagation, options.seed}, team, store);
@@ -117,6 +134,10 @@ void CheckArray(const char* name, std::span<const double> values, std::size_t wi
 }
 
 }  // namespace
+
+Model internal::ToModel(Ensemble ensemble) {
+  return Model(std::make_shared<Ensemble>(std::move(ensemble)));
+}
 
 Model::Model(std::shared_ptr<const Ensemble> ensemble) : ensemble_(std::move(ensemble)) {}
 

@@ -104,6 +104,7 @@ void Rollout::Sample() {
 
 void Sweep(const Ensemble& ensemble, std::span<const Window> windows, const SweepOptions& options,
            Team& team, const std::function<void(const SweepStep&)>& visit) {
+  constexpr std::size_t kStepsBetweenPolls = 64;
   const std::size_t count = windows.size();
   const std::size_t lanes = count < 4 ? 1 : std::min(Padded(CeilDivide(count, 4)), 4 * kVector);
   const std::size_t blocks = CeilDivide(count, lanes);
@@ -119,6 +120,7 @@ void Sweep(const Ensemble& ensemble, std::span<const Window> windows, const Swee
       rollout.Seed(options.seed, first);
       const std::size_t steps = std::ranges::max(source.windows(), {}, &Window::steps).steps;
       Unroll(rollout, source, steps, [&](std::size_t step) {
+        if (step % kStepsBetweenPolls == 0) team.Poll();
         rollout.Propagate();
         visit({share, first, step, source, rollout});
       });

@@ -21,6 +21,7 @@ BackwardPass::BackwardPass(const ForwardPass& forward, std::size_t taped)
     : forward_(&forward),
       network_(forward.network_),
       lanes_(forward.lanes_),
+      used_lanes_(lanes_),
       group_(std::clamp<std::size_t>(taped, 1, CeilDivide(kSamplesInGroup, lanes_))),
       output_gradient_(network_->shape().outputs * lanes_),
       input_gradient_(network_->shape().inputs * lanes_),
@@ -121,7 +122,7 @@ void BackwardPass::MultiplyPending(std::size_t layer, std::size_t first_slot, st
           : &forward_->activations_[first_slot * forward_->slot_size_ + shape.input_row * lanes_];
   Multiply({.rows = rows,
             .columns = Padded(shape.outputs),
-            .depth = depth,
+            .depth = shape.paired ? CeilDivide(used_lanes_, 2) : used_lanes_,
             .a = inputs + first_row * depth,
             .a_row = depth,
             .a_step = 1,

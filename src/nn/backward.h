@@ -18,6 +18,9 @@ class BackwardPass {
   // `forward` must outlive this, stay in place, and have a multiple of kVector lanes.
   BackwardPass(const ForwardPass& forward, std::size_t taped);
 
+  // With one taped evaluation: only the first `count` lanes will have a gradient other than 0.
+  void UseLanes(std::size_t count) { used_lanes_ = count; }
+
   // Starts a new gradient. Run then goes through its slots from the last used down to 0.
   void Reset() { pending_ = 0, flushed_ = false; }
 
@@ -42,6 +45,7 @@ class BackwardPass {
   const ForwardPass* forward_;
   const Network* network_;
   std::size_t lanes_;
+  std::size_t used_lanes_;
   std::size_t group_;
   std::size_t pending_ = 0;
   bool flushed_ = false;

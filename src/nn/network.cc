@@ -58,10 +58,15 @@ void Network::SetPrecision(Precision precision) {
 
 void Network::Pair(const Layer& layer, std::size_t first_row, std::size_t rows) {
   if (!layer.paired) return;
-  const float* from = &weight(layer, first_row, 0);
-  const std::size_t to = layer.offset + first_row / 2 * layer.stride;
-  PairRows(from, rows, layer.stride, &paired_inputs_[to]);
-  PairColumns(from, rows * layer.stride, &paired_outputs_[to]);
+  PairForward(layer, first_row, rows);
+  PairColumns(&weight(layer, first_row, 0), rows * layer.stride,
+              &paired_outputs_[layer.offset + first_row / 2 * layer.stride]);
+}
+
+void Network::PairForward(const Layer& layer, std::size_t first_row, std::size_t rows) {
+  if (!layer.paired) return;
+  PairRows(&weight(layer, first_row, 0), rows, layer.stride,
+           &paired_inputs_[layer.offset + first_row / 2 * layer.stride]);
 }
 
 std::size_t Network::parameters() const {

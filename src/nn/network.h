@@ -51,6 +51,8 @@ class Network {
   void SetPrecision(Precision precision);
   // Refreshes the bfloat16 copies of a layer's weight rows, from an even row on.
   void Pair(const Layer& layer, std::size_t first_row, std::size_t rows);
+  // Only those that the forward pass reads.
+  void PairForward(const Layer& layer, std::size_t first_row, std::size_t rows);
 
   [[nodiscard]] const NetworkShape& shape() const { return shape_; }
   [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }

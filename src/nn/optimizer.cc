@@ -121,7 +121,7 @@ void NetworkOptimizer::ApplyAdamTo(const Piece& piece, const AdamStep& step,
   if (average_ == nullptr) return;
   Approach(&network_->weights()[piece.offset], piece.size, average_share_,
            &average_->weights()[piece.offset]);
-  average_->Pair(average_->layers()[piece.layer], piece.first_row, piece.rows);
+  average_->PairForward(average_->layers()[piece.layer], piece.first_row, piece.rows);
 }
 
 }  // namespace farstep::internal

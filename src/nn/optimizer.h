@@ -32,7 +32,7 @@ class NetworkOptimizer {
   void GatherAndApply(Passes passes, double rate, double decay, Team& team);
 
   // Adam alone: each update also moves `average`, of the same shape, by `share` of the way to the
-  // new weights.
+  // new weights. That network is for forward passes only.
   void KeepAverage(Network& average, double share);
 
   // Adam alone: saves or restores what it has learned.

@@ -10,6 +10,7 @@
 namespace farstep {
 namespace {
 
+constexpr auto kShortestSilence = std::chrono::milliseconds(500);
 constexpr auto kLongestSilence = std::chrono::seconds(30);
 constexpr std::size_t kBarWidth = 20;
 constexpr const char* kEraseLine = "\r\x1b[K";
@@ -28,7 +29,7 @@ std::string ProgressText::Update(const Progress& progress) {
   if (columns_ == 0) {
     const auto now = std::chrono::steady_clock::now();
     const int tenths = static_cast<int>(10 * fraction);
-    if (tenths <= tenths_shown_ && now - shown_at_ < kLongestSilence) return {};
+    if (now - shown_at_ < (tenths > tenths_shown_ ? kShortestSilence : kLongestSilence)) return {};
     tenths_shown_ = tenths;
     shown_at_ = now;
     return line + '\n';

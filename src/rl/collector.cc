@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 
-namespace farstep::internal {
+#include "data/statistics.h"
 
-double Return(const Episode& episode) {
-  return std::accumulate(episode.outputs.begin(), episode.outputs.end() - 1, 0.0);
-}
+namespace farstep::internal {
 
 Collector::Collector(System& system, Agent& agent, const Model& filter, std::size_t episode_steps,
                      std::size_t capacity, Random random)

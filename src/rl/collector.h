@@ -14,9 +14,6 @@
 
 namespace farstep::internal {
 
-// Of an episode whose one output is the reward.
-[[nodiscard]] double Return(const Episode& episode);
-
 class Collector {
  public:
   // The system and the agent must outlive it. It keeps at least the newest `capacity` steps.

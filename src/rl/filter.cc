@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <utility>
 
 #include "model/ensemble.h"
@@ -69,11 +68,11 @@ void Filter::Follow(const Episode& episode) {
 
 Model NoFilter(Schema schema) {
   schema.output.clear();
-  const auto shell = std::make_shared<Ensemble>();
-  shell->members.emplace_back(schema, Form());
-  shell->lowest = shell->highest = std::vector<double>(schema.state.size() + schema.action.size());
-  shell->schema = std::move(schema);
-  return Model(shell);
+  Ensemble shell;
+  shell.members.emplace_back(schema, Form());
+  shell.lowest = shell.highest = std::vector<double>(schema.state.size() + schema.action.size());
+  shell.schema = std::move(schema);
+  return ToModel(std::move(shell));
 }
 
 bool AllFinite(std::span<const double> values) {

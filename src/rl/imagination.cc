@@ -1,7 +1,6 @@
 #include "rl/imagination.h"
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -13,8 +12,6 @@ constexpr std::size_t kFirstFitMultiple = 4;
 constexpr std::size_t kOutcomeUpdatesForModelUpdate = 4;
 constexpr std::size_t kLeastOutcomeUpdates = 1000;
 constexpr std::size_t kMostOutcomeUpdates = 50'000;
-
-Model ToModel(Ensemble ensemble) { return Model(std::make_shared<Ensemble>(std::move(ensemble))); }
 
 }  // namespace
 

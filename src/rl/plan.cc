@@ -323,11 +323,12 @@ GrowthOptions PolicyPlan::Growth() const {
       .loss = {.horizon = static_cast<std::size_t>(*loss_horizon),
                .weights = beta == 1 ? Weights::kUniform : Weights::kDecay,
                .beta = *beta},
+      .optimizer = Optimizer::kSoap,
       .precision = precision,
       .batch_size = std::max(Padded(kStepsInBatch / (*history + *loss_horizon)), kLeastBatch),
       .updates = static_cast<std::size_t>(*refit_updates),
-      .learning_rate = 1e-3,
-      .weight_decay = 0.05,
+      .learning_rate = 5e-3,
+      .weight_decay = 0.01,
       .anneal = true};
   return growth;
 }

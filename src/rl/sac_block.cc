@@ -49,6 +49,7 @@ SacBlock::SacBlock(const Network& actor, const Twins& critics, const Twins& targ
       actor_back_(actor_, 1),
       twins_{Twin(critics[0], targets[0], lanes_), Twin(critics[1], targets[1], lanes_)} {
   std::fill_n(shares_.begin(), used, 1 / static_cast<float>(batch_size));
+  for (BackwardPass* pass : {&actor_back_, &twins_[0].back, &twins_[1].back}) pass->UseLanes(used);
 }
 
 FARSTEP_VECTORIZED void SacBlock::Sample(std::size_t row, const float* noise, Draw& draw) {

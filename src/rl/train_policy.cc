@@ -30,6 +30,7 @@ Model FitWorld(Dataset logs, const PolicyPlan& plan, internal::Pacer& pacer) {
   for (Episode& episode : logs.episodes) episode.outputs = {};
   FitOptions options{.effort = *plan.effort, .seed = plan.seed, .threads = plan.threads};
   options.hold_out_test = false;
+  options.causal = true;
   options.progress = [&](const Progress& progress) {
     pacer.Set(fmt::format("fitting the model, {:.0f}%", 100 * progress.fraction), 0);
     pacer.Poll();

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "data/statistics.h"
 #include "rl/policy_parts.h"
 
 namespace farstep::internal {

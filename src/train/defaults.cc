@@ -17,9 +17,10 @@ double Budget(const Task& task, Effort effort) {
 }
 
 std::size_t LongestLossHorizon(const Task& task) {
-  constexpr std::size_t kLongest = 4096;
+  // Under feedback, later actions give away the error of the starting state.
+  const std::size_t longest = task.causal ? 8 : 4096;
   return std::clamp<std::size_t>(TypicalRows(task.folds.front().training) * 2 / 3, 1,
-                                 std::min<std::size_t>(kLongest, task.horizon));
+                                 std::min<std::size_t>(longest, task.horizon));
 }
 
 std::size_t DriftSteps(const Task& task) {

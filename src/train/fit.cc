@@ -80,7 +80,8 @@ DataPart Describe(const char* role, const Segments& segments) {
 FitResult FitParts(const Schema& schema, const Partition& parts, const FitOptions& options,
                    Monitor& monitor) {
   Team team(options.threads);
-  const Task task{Corpus(schema, parts.pool), parts.folds, parts.horizon, parts.history};
+  const Task task{Corpus(schema, parts.pool), parts.folds, parts.horizon, parts.history,
+                  options.causal};
   const std::vector<ChannelTrust> tolerances = Tolerances(task, options.tolerance);
 
   const auto fit = options.init ? Refit : (options.model ? FitNamed : Search);
@@ -88,7 +89,7 @@ FitResult FitParts(const Schema& schema, const Partition& parts, const FitOption
 
   monitor.SetStage("scoring");
   selection.model.bands = CalibrateBands(selection.model, parts.calibration, team);
-  FitResult result{.model = Model(std::make_shared<Ensemble>(std::move(selection.model))),
+  FitResult result{.model = ToModel(std::move(selection.model)),
                    .candidates = selection.candidates,
                    .ingredients = selection.ingredients,
                    .notes = parts.notes};
@@ -115,7 +116,7 @@ FitResult FitParts(const Schema& schema, const Partition& parts, const FitOption
   result.scores = Score(result.model, *scored, same_windows, team);
   result.baselines.push_back(Score(HoldLast(result.model), *scored, same_windows, team));
   for (Ensemble& rival : selection.rivals) {
-    const Model baseline(std::make_shared<Ensemble>(std::move(rival)));
+    const Model baseline = ToModel(std::move(rival));
     result.baselines.push_back(Score(baseline, *scored, same_windows, team));
   }
   return result;

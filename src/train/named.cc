@@ -101,9 +101,9 @@ std::vector<Run> TrainNetworks(const Task& task, const FitOptions& options, Reci
 
 }  // namespace
 
-Ensemble FitLin(const Task& task) {
-  Ensemble model = task.Assemble({FitLinear({}, task.corpus, task.folds.front().training)});
-  model.description = kLinName;
+Ensemble FitLin(const Task& task, std::size_t fold, const Recipe& structure) {
+  Ensemble model = task.Assemble({FitLinear(structure, task.corpus, task.folds[fold].training)});
+  model.description = "LIN (least squares)";
   return model;
 }
 
@@ -117,8 +117,7 @@ Selection FitNamed(const Task& task, const FitOptions& options, Team& team, Moni
     selection.model.description = "ZERO";
   } else if (kind == ModelKind::kLin) {
     recipe.form = {.integrals = recipe.form.integrals};
-    selection.model = task.Assemble({FitLinear(recipe, task.corpus, task.folds.front().training)});
-    selection.model.description = kLinName;
+    selection.model = FitLin(task, 0, recipe);
   } else {
     std::vector<Dynamics> members;
     for (Run& run : TrainNetworks(task, options, recipe, team, monitor)) {
@@ -151,7 +150,7 @@ Model TrainNamed(const Dataset& data, const FitOptions& options, Monitor& monito
   Team team(options.threads);
   Ensemble model = FitNamed(task, options, team, monitor).model;
   model.horizon = options.horizon.value_or(1);
-  return Model(std::make_shared<Ensemble>(std::move(model)));
+  return ToModel(std::move(model));
 }
 
 }  // namespace farstep::internal

@@ -10,10 +10,8 @@
 
 namespace farstep::internal {
 
-inline constexpr const char* kLinName = "LIN (least squares)";
-
-// The least-squares baseline, LIN, for the first fold.
-[[nodiscard]] Ensemble FitLin(const Task& task);
+// The least-squares baseline, LIN, with the integrals and invariant states of `structure`.
+[[nodiscard]] Ensemble FitLin(const Task& task, std::size_t fold = 0, const Recipe& structure = {});
 
 // `options.model` is set. Training uses the first fold, for all of its epochs.
 [[nodiscard]] Selection FitNamed(const Task& task, const FitOptions& options, Team& team,

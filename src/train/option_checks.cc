@@ -71,6 +71,7 @@ void CheckOptions(const FitOptions& o) {
          "applies to decaying weights. Set weights to decay, or leave beta out");
   Forbid(!o.derivative.empty() && kind.ends_with("-S"), "derivative",
          "needs a model that predicts the change of state. Drop the -S");
+  Forbid(o.causal && (o.model || o.init), "causal", "guides the search. Leave out model and init");
   Forbid(o.init && (o.model || !o.derivative.empty() || !o.invariant.empty()), "init",
          "keeps the saved model's form. Leave out model, derivative and invariant");
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 
+#include "farstep/evaluate.h"
 #include "train/defaults.h"
 #include "train/finalists.h"
 #include "train/named.h"
@@ -118,13 +119,11 @@ class Searcher {
 
   void AddBaselines() {
     const Recipe given = FindStructure(task_.corpus, options_, /*discover=*/false);
-    const auto linear = [&](const Fold& fold) {
-      return FitLinear(given, task_.corpus, fold.training);
-    };
-    const Dynamics held = HoldLast(task_.corpus.schema, linear(task_.folds.front()));
+    const auto linear = [&](std::size_t fold) { return FitLin(task_, fold, given); };
+    const Ensemble held = HoldLast(ToModel(linear(0))).ensemble();
     const Entry hold =
-        tournament_.AddBaseline("hold-last", [&](const Fold&) -> const Dynamics& { return held; });
-    const Entry lin = tournament_.AddBaseline(kLinName, linear);
+        tournament_.AddBaseline([&](std::size_t) -> const Ensemble& { return held; });
+    const Entry lin = tournament_.AddBaseline(linear);
     selection_.ingredients = {{"hold-last", hold.error}, {"linear", lin.error}};
     selection_.rivals = {lin.model};
   }
@@ -133,11 +132,10 @@ class Searcher {
     std::vector<Recipe> recipes{ladder.with_history, ladder.one_step, ladder.multi_step};
     recipes.insert(recipes.end(), ladder.others.begin(), ladder.others.end());
     const std::vector<Entry> played = Play("comparing model families", recipes, trial_);
-    for (const auto& [name, recipe] :
-         {std::pair("one-step network", &ladder.one_step),
-          {"multi-step loss", &ladder.multi_step},
-          {task_.history > 0 ? "history and hidden state" : "hidden state",
-           &ladder.with_history}}) {
+    const char* memory = task_.history > 0 ? "history and hidden state" : "hidden state";
+    for (const auto& [name, recipe] : {std::pair("one-step network", &ladder.one_step),
+                                       {"multi-step loss", &ladder.multi_step},
+                                       {task_.causal ? "history" : memory, &ladder.with_history}}) {
       const Entry* entry = Find(played, *recipe);
       if (entry == nullptr) continue;
       selection_.ingredients.push_back({name, entry->error});

@@ -51,14 +51,12 @@ Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& mon
       folds_(FoldsInUse(task.folds)),
       tie_(Tie(task)) {}
 
-Entry Tournament::AddBaseline(const std::string& name,
-                              const std::function<Dynamics(const Fold&)>& fit) {
+Entry Tournament::AddBaseline(const std::function<Ensemble(std::size_t fold)>& fit) {
   Entry entry{.error = 1};
   for (std::size_t f = folds_; f-- > 0;) {
-    entry.model = task_->Assemble({fit(task_->folds[f])});
+    entry.model = fit(f);
     entry.error *= Root(ValidationError(*task_, task_->folds[f], entry.model, *team_));
   }
-  entry.model.description = name;
   entry.blows_up = BlowsUp(*task_, entry.model, *team_);
   Record(entry);
   return entry;

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <string>
 #include <vector>
 
 #include "base/monitor.h"
@@ -50,7 +49,7 @@ class Tournament {
   Tournament(const Task& task, Random random, Team& team, Monitor& monitor);
 
   // `fit` makes the baseline for a fold.
-  Entry AddBaseline(const std::string& name, const std::function<Dynamics(const Fold&)>& fit);
+  Entry AddBaseline(const std::function<Ensemble(std::size_t fold)>& fit);
   // Trains each distinct recipe for `work`, all on the same draws of batches, and returns the
   // results in order. Recipes that an interruption left untrained are missing.
   std::vector<Entry> Play(const std::vector<Recipe>& recipes, double work);

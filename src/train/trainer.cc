@@ -149,9 +149,13 @@ void Trainer::ApplyClipped(double rate, std::size_t past_rows, double scale, Tea
     norm = kClipMultiple * usual_norm_;
   }
   usual_norm_ += (usual_norm_ > 0 ? kAveragingRate : 1) * (norm - usual_norm_);
-  pruner_.Mask(step_optimizer_.gradient());
-  step_optimizer_.Apply(rate, options_.weight_decay, static_cast<float>(scale), team);
-  pruner_.Shrink(rate);
+  // A short past leaves the state noisy. Without hidden state, that has nothing true to teach the
+  // dynamics, and under feedback it teaches them to read the state from the actions.
+  if (past_rows > dynamics_->form.history || dynamics_->form.hidden_state > 0) {
+    pruner_.Mask(step_optimizer_.gradient());
+    step_optimizer_.Apply(rate, options_.weight_decay, static_cast<float>(scale), team);
+    pruner_.Shrink(rate);
+  }
   if (past_rows > 1) corrector_optimizer_.Apply(rate, 0, static_cast<float>(scale), team);
 }
 

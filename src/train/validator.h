@@ -22,6 +22,7 @@ struct Task {
   int horizon;  // Or kAllSteps.
   // The most that a model may use. Every window is scored after this many rows.
   std::size_t history;
+  bool causal = false;  // As in FitOptions.
 };
 
 // At least one block of free runs, of up to `steps` each, spread over the segments.

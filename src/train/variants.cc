@@ -14,10 +14,15 @@ constexpr std::size_t kFirstHistory = 24;
 constexpr double kRobust = 0.4;
 constexpr int kWidest = 256;
 constexpr int kNarrowest = 16;
-constexpr std::size_t kMostHiddenState = 32;
+
 // A state is tried as invariant if hiding it from a trained model costs less than this factor.
 constexpr double kHarmlessMultiple = 1.05;
 constexpr std::size_t kMostStatesProbed = 24;
+
+// Hidden state can learn to estimate the true state from a controller's actions.
+std::size_t LimitHiddenState(const Task& task, std::size_t wanted) {
+  return std::min<std::size_t>(wanted, task.causal ? 0 : 32);
+}
 
 int FirstWidth(const Corpus& corpus) {
   const std::size_t inputs = corpus.space.feature_size() + corpus.schema.action.size();
@@ -69,7 +74,7 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   ladder.one_step.training.loss.horizon = 1;
   ladder.one_step.training.batch_size = 256;
   ladder.with_history.form.history = std::min(task.history, kFirstHistory);
-  ladder.with_history.form.hidden_state = 8;
+  ladder.with_history.form.hidden_state = LimitHiddenState(task, 8);
 
   Recipe short_loss = ladder.multi_step;
   short_loss.training.loss.horizon = std::min<std::size_t>(6, short_loss.training.loss.horizon);
@@ -98,7 +103,7 @@ Ladder MakeLadder(const Task& task, const FitOptions& options) {
   Recipe slow = ladder.with_history;
   slow.training.loss.horizon = DriftSteps(task);
   slow.training.batch_size = kVector;
-  slow.form.hidden_state = 4;
+  slow.form.hidden_state = LimitHiddenState(task, 4);
   slow.form.history = std::min<std::size_t>(slow.form.history, 8);
   ScaleWidths(slow, 0.5);
   if (slow.training.loss.horizon > 3 * ladder.with_history.training.loss.horizon)
@@ -125,9 +130,9 @@ std::vector<Dimension> MakeDimensions(const Task& task, const Entry& leader) {
   std::vector<Dimension> dimensions{
       {steps(2), steps(0.5)},
       {history(2), history(0.3)},
-      {[](Recipe& r) {
+      {[&task](Recipe& r) {
          r.form.hidden_state =
-             std::clamp<std::size_t>(2 * r.form.hidden_state, 2, kMostHiddenState);
+             LimitHiddenState(task, std::max<std::size_t>(2 * r.form.hidden_state, 2));
        },
        [](Recipe& r) { r.form.hidden_state /= 3; }},
       {[](Recipe& r) { r.training.loss.robust = r.training.loss.robust > 0 ? 0 : kRobust; }},

@@ -13,7 +13,7 @@ TEST(AllocationTest, NoControlStepAllocatesFromTheFirstOn) {
   const Row series(10, 0.5);
   for (const Planner planner : {Planner::kCem, Planner::kMppi}) {
     const std::size_t at_first = allocations;
-    Controller controller(AsModel(model),
+    Controller controller(ToModel(model),
                           {.reward = "reward",
                            .planner = planner,
                            .particles = 4,
@@ -36,7 +36,7 @@ TEST(AllocationTest, NoControlStepAllocatesFromTheFirstOn) {
 }
 
 TEST(AllocationTest, MemoryStaysFlatOverALongRun) {
-  Controller controller(AsModel(PlantP()),
+  Controller controller(ToModel(PlantP()),
                         {.target = {{"x", 1}}, .horizon = 2, .samples = 16, .iterations = 1});
   Row x{0};
   const std::size_t before = allocations;

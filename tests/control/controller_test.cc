@@ -20,7 +20,7 @@ TEST_P(PlannerTest, ComesNearTheCostOfTheLinearQuadraticRegulator) {
   double p = 1;  // The cost to go is (p - 1) x^2, since the first state is not charged.
   for (int k = 0; k < 200; ++k) p = 1 + 0.81 * p - std::pow(0.45 * p, 2) / (4 + 0.25 * p);
   Controller controller(
-      AsModel(PlantP()),
+      ToModel(PlantP()),
       {.weight = {{"x", 1}, {"u", 4}}, .planner = GetParam(), .horizon = 16, .iterations = 8});
   double x = 2;
   double cost = 0;
@@ -44,7 +44,7 @@ TEST_P(PlannerTest, KeepsToBoundsAndNeverPrefersNotANumber) {
         for (const double u : plans.actions(step, 0)) ASSERT_TRUE(u >= 2 && u <= 3) << u;
       }
     };
-    Controller controller(AsModel(model),
+    Controller controller(ToModel(model),
                           {.target = {{"u", 10}},
                            .action_low = {{"u", 2}},
                            .action_high = {{"u", 3}},
@@ -71,7 +71,7 @@ TEST_P(PlannerTest, IsHeldNearTheTrainingDataOrFlagged) {
   const auto settle = [](std::optional<double> caution, double bound) {
     ControllerOptions options{.target = {{"x", 20}}, .planner = GetParam(), .caution = caution};
     if (bound > 0) options.action_low["*"] = -(options.action_high["*"] = bound);
-    Controller controller(AsModel(PlantP({}, 0.2)), options);
+    Controller controller(ToModel(PlantP({}, 0.2)), options);
     const double action = RunOnP(controller, 30).actions.back();
     return std::pair(action, controller.Act(Row{1}).outside);
   };
@@ -82,7 +82,7 @@ TEST_P(PlannerTest, IsHeldNearTheTrainingDataOrFlagged) {
 }
 
 TEST(ControllerTest, KeepsToTheRateFromTheActionInForce) {
-  Controller controller(AsModel(PlantP()), {.target = {{"x", 4}}, .action_rate = {{"u", 0.05}}});
+  Controller controller(ToModel(PlantP()), {.target = {{"x", 4}}, .action_rate = {{"u", 0.05}}});
   double last = -0.5;
   for (int step = 0; step < 25; ++step) {
     const Decision decision = controller.Act(Row{0}, step == 0 ? Row{last} : Row{});
@@ -96,7 +96,7 @@ TEST(ControllerTest, KeepsToTheRateFromTheActionInForce) {
 
 TEST(ControllerTest, AllowsForCommandsInFlight) {
   const auto worst_error = [](int assumed) {
-    Controller controller(AsModel(PlantP()), {.target = {{"x", 1}}, .knots = 10, .delay = assumed});
+    Controller controller(ToModel(PlantP()), {.target = {{"x", 1}}, .knots = 10, .delay = assumed});
     const Row states = RunOnP(controller, 60, 3).states;
     return std::ranges::max(std::span(states).subspan(10)) - 1;
   };
@@ -108,7 +108,7 @@ TEST(ControllerTest, MeetsEachRowOfAReferenceOnTime) {
   Row reference;
   for (int row = 0; row < 50; ++row) reference.push_back(std::sin(0.2 * row));
   for (const int delay : {0, 2}) {
-    Controller controller(AsModel(PlantP()), {.knots = 10, .iterations = 6, .delay = delay});
+    Controller controller(ToModel(PlantP()), {.knots = 10, .iterations = 6, .delay = delay});
     controller.SetTarget("x", reference);
     const Row states = RunOnP(controller, 70, delay).states;
     // A row early or late would be off by 0.2.
@@ -123,7 +123,7 @@ TEST(ControllerTest, CancelsAHeldOrForecastDisturbance) {
   // x' = x + wind + u.
   Ensemble model = Unscaled({.state = {"x"}, .action = {"wind", "u"}, .disturbance = {"wind"}});
   Weight(model.members[0], 0, 1, 0) = Weight(model.members[0], 0, 2, 0) = 1;
-  Controller controller(Model::FromBytes(AsModel(model).ToBytes()),
+  Controller controller(Model::FromBytes(ToModel(model).ToBytes()),
                         {.target = {{"x", 0}}, .horizon = 3, .iterations = 12});
   EXPECT_THAT(controller.actions(), ElementsAre("u"));
   EXPECT_THAT([&] { controller.Act(Row{0}); }, Refuses("\"wind\" has no value"));
@@ -141,7 +141,7 @@ TEST(ControllerTest, TakesTheShortWayRoundToAnAngleOrARotation) {
                              .quaternions = {{"w", "x", "y", "z"}}});
   Weight(model.members[0], 0, 11, 0) = Weight(model.members[0], 0, 12, 1) = 1;
   // The target is a roll of 0.3, with the quaternion's other sign.
-  Controller controller(AsModel(model), {.target = {{"yaw", -3.13},
+  Controller controller(ToModel(model), {.target = {{"yaw", -3.13},
                                                     {"w", -std::cos(0.15)},
                                                     {"x", -std::sin(0.15)},
                                                     {"y", 0},
@@ -160,7 +160,7 @@ TEST(ControllerTest, AddsALearnedRewardAndACostFunction) {
     for (std::size_t k = 0; k < plans.count; ++k)
       costs[k] = 2 * std::pow(plans.actions(0, 0)[k], 2);
   };
-  Controller controller(AsModel(model), {.reward = "gain", .horizon = 1}, {.function = effort});
+  Controller controller(ToModel(model), {.reward = "gain", .horizon = 1}, {.function = effort});
   const Decision decision = controller.Act(Row{0});
   EXPECT_NEAR(decision.action[0], 0.25, 0.01);
   EXPECT_NEAR(decision.cost, -0.125, 1e-3);
@@ -171,7 +171,7 @@ TEST(ControllerTest, ForecastsAsTheModelDoesFromItsFilteredState) {
   Ensemble ensemble =
       RandomModel(data, {.hidden = {20}, .hidden_state = 2, .history = 6}, 3).ensemble();
   ensemble.independent = true;
-  const Model model = AsModel(ensemble);
+  const Model model = ToModel(ensemble);
   Controller controller(model, {.target = {{"p", 0}}, .horizon = 4, .particles = 3});
   const std::span<const double> states = data.episodes[0].states;
   Row actions;
@@ -198,7 +198,7 @@ TEST(ControllerTest, ParticlesSampleTheMembersAndTheirNoise) {
     const auto square = [](const Plans& plans, std::span<double> costs) {
       for (std::size_t k = 0; k < plans.count; ++k) costs[k] = std::pow(plans.states(9, 0)[k], 2);
     };
-    Controller controller(AsModel(model),
+    Controller controller(ToModel(model),
                           {.samples = 16, .particles = 1000, .propagation = propagation},
                           {.function = square});
     // Three standard errors.
@@ -207,7 +207,7 @@ TEST(ControllerTest, ParticlesSampleTheMembersAndTheirNoise) {
 }
 
 TEST(ControllerTest, FallsBackOnABadObservationAndThenGoesOn) {
-  Controller controller(AsModel(PlantP({.history = 2})),
+  Controller controller(ToModel(PlantP({.history = 2})),
                         {.target = {{"x", 4}}, .fallback = {{"*", 0.1}}});
   for (int round = 0; round < 2; ++round) {
     const Decision blind = controller.Act(Row{std::nan("")});
@@ -223,21 +223,21 @@ TEST(ControllerTest, ReturnsTheBestPlanSoFarAtTheDeadline) {
   const auto stall = [&](const Plans& /*plans*/, std::span<double> /*costs*/) {
     if (++calls == 2) std::this_thread::sleep_for(std::chrono::milliseconds(500));
   };
-  Controller controller(AsModel(PlantP()), options, {.function = stall});
+  Controller controller(ToModel(PlantP()), options, {.function = stall});
   const Decision decision = controller.Act(Row{0});
   EXPECT_EQ(decision.status, ControlStatus::kCutShort);
   EXPECT_EQ(decision.plans, 2 * 128 + 16);
   EXPECT_GT(decision.action[0], 0.5);
 
   options.deadline = 1e-12;
-  Controller hurried(AsModel(PlantP()), options);
+  Controller hurried(ToModel(PlantP()), options);
   EXPECT_EQ(hurried.Act(Row{0}).plans, 16);
   EXPECT_NEAR(RunOnP(hurried, 100).states.back(), 4, 0.5);
 }
 
 TEST(ControllerTest, TheSeedAndNotTheThreadsDecidesTheActions) {
   const auto run = [](std::uint64_t seed, int threads) {
-    Controller controller(AsModel(PlantP({.gaussian = true})), {.target = {{"x", 1}},
+    Controller controller(ToModel(PlantP({.gaussian = true})), {.target = {{"x", 1}},
                                                                 .samples = 320,
                                                                 .particles = 3,
                                                                 .propagation = Propagation::kTs1,
@@ -250,7 +250,7 @@ TEST(ControllerTest, TheSeedAndNotTheThreadsDecidesTheActions) {
 }
 
 TEST(ControllerTest, SaysWhatIsWrongWithItsOptions) {
-  const Model model = AsModel(PlantP());
+  const Model model = ToModel(PlantP());
   const auto refuses = [&](const ControllerOptions& options, const char* text) {
     EXPECT_THAT([&] { Controller(model, options).Act(Row{0}); }, Refuses(text));
   };

@@ -53,7 +53,7 @@ TEST(ControlTest, TheSystemsRewardIsFoundByName) {
   Schema schema = system->info().schema;
   std::ranges::reverse(schema.state);
   // The model holds its state, so each step earns the same.
-  Controller controller(AsModel(Unscaled(schema)),
+  Controller controller(ToModel(Unscaled(schema)),
                         {.action_low = {{"*", 0.1}}, .action_high = {{"*", 0.1}}, .horizon = 5},
                         {.system = system.get()});
   double reward = 0;
@@ -65,7 +65,7 @@ TEST(ControlTest, ReportsTheRealErrorUnderADelay) {
   SystemP system;
   const ControlResult result =
       Control(system, {.controller = {.fallback = {{"u", 0.25}}, .delay = 2}, .episodes = 1},
-              {.model = AsModel(PlantP()), .reference = {{"x", {0, 0, 0, 0, 0, 0, 1}}}});
+              {.model = ToModel(PlantP()), .reference = {{"x", {0, 0, 0, 0, 0, 0, 1}}}});
   const Episode& episode = result.logs.episodes.at(0);
   EXPECT_THAT(std::span(episode.actions).first(2), Each(0.25));
   double square = 0;
@@ -80,7 +80,7 @@ TEST(ControlTest, RefusesBeforeTheFirstEpisode) {
   SystemP system;
   Ensemble slow = PlantP();
   slow.schema.step = 0.1;
-  EXPECT_THAT([&] { (void)Control(system, {}, {.model = AsModel(slow)}); }, Refuses("for 10 Hz"));
+  EXPECT_THAT([&] { (void)Control(system, {}, {.model = ToModel(slow)}); }, Refuses("for 10 Hz"));
   EXPECT_THAT([&] { (void)Control(system, {}); }, Refuses("equations and the reward of \"P\""));
   ControlOptions options = QuickLearning();
   options.controller.target = {{"y", 1}};

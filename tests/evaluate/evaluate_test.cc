@@ -72,7 +72,7 @@ TEST(EvaluateTest, DivergedWindowsAreCountedAndNeverDropped) {
     square.step.weight(layers[0], 1, unit) = square.step.weight(layers[1], 1 + unit, 0) =
         unit == 0 ? 1 : -1;
   }
-  const Scores scores = Evaluate(AsModel(WholeTask(data, 50).Assemble({square})), data);
+  const Scores scores = Evaluate(ToModel(WholeTask(data, 50).Assemble({square})), data);
   EXPECT_EQ(scores.windows, 10);
   EXPECT_EQ(scores.diverged, 5);
   EXPECT_NEAR(scores.channels[0].rmse[0], std::sqrt((0.25 * 0.25 + 2 * 2) / 2), 1e-6);

@@ -84,7 +84,7 @@ TEST(ExportTest, RefusesWhatItCannotWrite) {
               Refuses<std::runtime_error>("farstep[onnx]"));
   Ensemble broken = model.ensemble();
   broken.members[0].step.weights()[0] = HUGE_VALF;
-  EXPECT_THAT([&] { return Export(AsModel(broken)); }, Refuses<std::runtime_error>("not finite"));
+  EXPECT_THAT([&] { return Export(ToModel(broken)); }, Refuses<std::runtime_error>("not finite"));
 }
 
 }  // namespace

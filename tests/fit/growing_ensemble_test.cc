@@ -30,7 +30,7 @@ Episode Spring(std::size_t rows, double push, Random random) {
 }
 
 std::vector<double> Forecast(const Ensemble& ensemble, const Episode& episode) {
-  return Model(std::make_shared<Ensemble>(ensemble))
+  return ToModel(ensemble)
       .Predict({1, 5, 4, std::span(episode.states).first(10), std::span(episode.actions).first(8)})
       .states;
 }
@@ -101,7 +101,7 @@ TEST(GrowingEnsembleTest, OnlyElitesPredictEvenAfterAReload) {
   const Grown grown =
       GrowEnsemble(kSchema, episodes, members, {.members = 3}, Random(0), team, monitor).value();
   EXPECT_TRUE(std::ranges::is_sorted(grown.errors));
-  const Model model(std::make_shared<Ensemble>(Elites(grown.model, 2)));
+  const Model model = ToModel(Elites(grown.model, 2));
   const std::vector<double> zeros(100);
   for (const Model& each : {model, Model::FromBytes(model.ToBytes())}) {
     const Query query{50, 1, 1, zeros, std::span(zeros).first(50)};

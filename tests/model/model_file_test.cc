@@ -22,7 +22,7 @@ Model Sample(const Dataset& data) {
   ensemble.schema.disturbance = {"b"};
   ensemble.independent = true;
   ensemble.bands = {{1, 2, Row(14, 0.5)}, {3, 2, Row(14, 0.25)}};
-  return AsModel(ensemble);
+  return ToModel(ensemble);
 }
 
 TEST(ModelFileTest, KeepsEverything) {

@@ -1,4 +1,5 @@
 #include <set>
+#include <thread>
 
 #include "data/statistics.h"
 #include "farstep/tracker.h"
@@ -27,7 +28,7 @@ Model Drifters(const Row& drifts, double deviation = 0) {
     member.sensor_variance = {100};
     member.scaling.feature_gain = {1};
   }
-  return AsModel(WholeTask(data).Assemble(members));
+  return ToModel(WholeTask(data).Assemble(members));
 }
 
 Row Ends(const Model& model, Propagation propagation, std::size_t horizon) {
@@ -56,6 +57,21 @@ TEST(PropagationTest, ExpectationAveragesAndSamplesPickMembers) {
 
 TEST(PropagationTest, SamplesAddProcessNoiseAndNoSensorNoise) {
   EXPECT_NEAR(Summary(Ends(Drifters({0}, 0.5), Propagation::kTs1, 16)).variance(), 4, 0.4);
+}
+
+TEST(PredictTest, AnExceptionFromThePollEndsALongForecast) {
+  const Model model = RandomModel(FirstOrderLogs(), {.hidden = {2048, 2048}});
+  constexpr std::size_t kWindows = 64;
+  constexpr std::size_t kSteps = 50'000;
+  const std::vector<double> zeros(kWindows * kSteps);
+  const auto caller = std::this_thread::get_id();
+  const auto poll = [&] {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    throw std::domain_error("enough");
+  };
+  const Query query{kWindows, 1, kSteps, std::span(zeros).first(kWindows), zeros};
+  EXPECT_THROW(static_cast<void>(model.Predict(query, {.threads = 2, .poll = poll})),
+               std::domain_error);
 }
 
 TEST(PredictTest, ABatchEqualsItsWindowsAtAnyThreadCount) {

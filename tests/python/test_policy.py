@@ -258,7 +258,7 @@ def test_in_a_study_a_better_model_gives_a_better_policy():
     Path("own.toml").write_text(STUDY)
     columns = farstep.study("own.toml", quiet=True, threads=1).columns()
     found = dict(zip(zip(columns["method"], columns["metric"]), columns["value"]))
-    assert found["learned", "return"] > found["useless", "return"] + 50
+    assert found["learned", "return"] > max(found["useless", "return"], 105)
     assert found["learned", "return"] != found["learned", "validation_return"]
     assert found["learned", "trusted_horizon"] > found["useless", "trusted_horizon"]
     Path("own.toml").write_text(STUDY.replace("policy_real_share = 0", "policy_members = 2"))

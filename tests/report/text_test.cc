@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <thread>
 
 #include "farstep/report.h"
 #include "report/csv.h"
@@ -40,9 +41,11 @@ TEST(TextTest, ControlCharactersCannotReachATerminal) {
   EXPECT_EQ(Printable("a\x1b[2J\r\nθ"), "a?[2J?\nθ");
 }
 
-TEST(ProgressTextTest, ALogGetsALineForEachTenth) {
+TEST(ProgressTextTest, ALogGetsALineForEachTenthThatTakesTime) {
   ProgressText text(0);
   EXPECT_EQ(text.Update({"search", 0.11, 65}), " 11%  1 min 05 s left  search\n");
+  EXPECT_EQ(text.Update({"search", 0.25, 64}), "");
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
   EXPECT_EQ(text.Update({"search", 0.12, 64}), "");
   EXPECT_EQ(text.Update({"bands", 0.95, {}}), " 95%  bands\n");
   EXPECT_EQ(text.Finish(), "");

@@ -59,8 +59,7 @@ TEST(MemoryTest, ActingThroughAFilterAllocatesNothing) {
   const Schema schema = Cart().info().schema;
   Ensemble filter = NoFilter(schema).ensemble();
   filter.members.assign(2, Dynamics(schema, {.history = 5}));
-  PolicyRunner runner(Snapshot(Model(std::make_shared<Ensemble>(filter)), Actor(schema, {8}), ""),
-                      0);
+  PolicyRunner runner(Snapshot(ToModel(filter), Actor(schema, {8}), ""), 0);
   const std::size_t before = allocations;
   for (int step = 0; step < 100'000; ++step) runner.Act(std::array{0.1, 0.2});
   EXPECT_EQ(allocations, before);

@@ -43,7 +43,7 @@ Policy RandomPolicy(bool filtered) {
   actor.scale.gain = {1, 1, 1};
   actor.low = {2, -1};
   actor.high = {3, 0};
-  return Snapshot(Model(std::make_shared<Ensemble>(filter)), actor, "random");
+  return Snapshot(ToModel(filter), actor, "random");
 }
 
 std::vector<double> Copy(std::span<const double> values) { return {values.begin(), values.end()}; }

@@ -27,7 +27,7 @@ Dynamics Drift(double change, const Form& form = {}, double deviation = 0) {
 Model ModelOf(std::vector<Dynamics> members) {
   Ensemble ensemble = NoFilter(kSchema).ensemble();
   ensemble.members = std::move(members);
-  return Model(std::make_shared<Ensemble>(ensemble));
+  return ToModel(ensemble);
 }
 
 // Holds x, and corrects it by that share of each innovation.

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "base/files.h"
+#include "data/statistics.h"
 #include "model/ensemble.h"
-#include "rl/collector.h"
 #include "rl/fixtures.h"
 
 namespace farstep::internal {

@@ -97,10 +97,6 @@ inline Task WholeTask(const Dataset& data, int horizon = 1) {
   return {Corpus(data.schema, WholeEpisodes(data)), {}, horizon, 0};
 }
 
-inline Model AsModel(Ensemble ensemble) {
-  return Model(std::make_shared<Ensemble>(std::move(ensemble)));
-}
-
 // Members of one form with random weights.
 inline Model RandomModel(const Dataset& data, const Form& form, std::size_t members = 1) {
   const Task task = WholeTask(data, 5);
@@ -108,7 +104,7 @@ inline Model RandomModel(const Dataset& data, const Form& form, std::size_t memb
   drawn.reserve(members);
   for (std::size_t m = 0; m < members; ++m)
     drawn.push_back(Initialize({form}, task.corpus, Random(m)));
-  return AsModel(task.Assemble(drawn));
+  return ToModel(task.Assemble(drawn));
 }
 
 // The first episode's window from row 0.

@@ -20,7 +20,7 @@ Model Trained(const Dataset& data, bool affine, double sparsity) {
   Team team(1);
   Trainer trainer(member, task.corpus.segments, task.corpus.spreads, recipe.training, Random(1), 1);
   for (std::size_t k = 0; k < recipe.training.updates; ++k) trainer.Update(team);
-  return AsModel(task.Assemble({member}));
+  return ToModel(task.Assemble({member}));
 }
 
 double Next(const Model& model, double x, double u) {

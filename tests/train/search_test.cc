@@ -45,6 +45,32 @@ TEST(SearchTest, HistoryFiltersSensorNoiseAndWorksRowByRow) {
   EXPECT_GT(Evaluate(result.model, clean, {.history = 0}).mean_r2, 0.9);
 }
 
+// x' = 1.05 x + 0.1 u + 0.1 sin x, held near 0 by a controller that sees it without the noise.
+TEST(SearchTest, ACausalFitKeepsTheEffectOfActionsUnderFeedback) {
+  Dataset data = FirstOrderLogs({.lengths = std::vector<std::size_t>(20, 300)});
+  Random random(1);
+  for (Episode& e : data.episodes) {
+    double x = 0;
+    for (std::size_t row = 0; row < e.rows; ++row) {
+      e.states[row] = x + 0.15 * random.Normal();
+      e.actions[row] -= 3 * x;
+      x = 1.05 * x + 0.1 * e.actions[row] + 0.1 * std::sin(x);
+    }
+  }
+  const auto miss = [&](bool causal) {
+    const Model model =
+        Fit(data, {.horizon = 20, .effort = Effort::kQuick, .causal = causal}).model;
+    Tracker tracker(model);
+    for (int row = 0; row < 20; ++row) {
+      tracker.Observe(Row{0});
+      tracker.Step(Row{0});
+    }
+    for (const double push : {1, 0, 0, 0}) tracker.Step(Row{push});
+    return std::abs(tracker.state()[0] - 0.1 * std::pow(1.15, 3));
+  };
+  EXPECT_LT(miss(true), 0.7 * miss(false));
+}
+
 TEST(SearchTest, ModelsADelayedAction) {
   Dataset data = Simulate({.state = {"x"}, .action = {"now", "late"}},
                           [](const Row& x, const Row&, Random&) { return x; });

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "data/statistics.h"
 #include "evaluate/calibration.h"
 #include "farstep/policy_training.h"
 #include "jobs/study/agent_settings.h"
 #include "jobs/study/fit_job.h"
 #include "jobs/study/job_logs.h"
-#include "rl/collector.h"
 #include "rl/plan.h"
 
 namespace farstep::internal {

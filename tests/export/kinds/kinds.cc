@@ -23,7 +23,7 @@ Model Drawn(const Dataset& logs, const std::vector<Form>& forms, bool independen
   }
   Ensemble ensemble = task.Assemble(members);
   ensemble.independent = independent;
-  return AsModel(ensemble);
+  return ToModel(ensemble);
 }
 
 // Two quaternions with their columns interleaved, angles in [0, 2 pi) and unwrapped, a constant
@@ -99,7 +99,7 @@ std::vector<Kind> MakeKinds() {
   member.scaling.hidden_rate = {1, 1};
   member.step.weight(layer, layer.bias_row, 2) = 3;
   member.step.weight(layer, layer.bias_row, 3) = -3;
-  kinds.push_back({"saturated", plain, AsModel(saturated)});
+  kinds.push_back({"saturated", plain, ToModel(saturated)});
   return kinds;
 }
 
