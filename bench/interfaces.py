@@ -43,7 +43,7 @@ def problem(w: Workload) -> tuple[farstep.Model, np.ndarray, np.ndarray]:
     )
 
 
-def time_batch(name: str, program: Path, cores: list[int]) -> tuple[float, float]:
+def time_batch(name: str, program: Path, cores: int) -> tuple[float, float]:
     model, states, actions = problem(WORKLOADS[name])
     rounds = [
         (
@@ -83,7 +83,7 @@ def main() -> int:
     parser.add_argument("--peers", type=Path, default=ROOT.parent / "shared/bench/peers.py")
     parser.add_argument("--peer-python", default=sys.executable, help="a Python that has PyTorch")
     args = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))
+    cores = len(os.sched_getaffinity(0))
     met = []
     for name in ("rollout-small", "rollout"):
         python, cpp = time_batch(name, args.program, cores)
@@ -92,7 +92,7 @@ def main() -> int:
         )
     ours = time_step()
     if args.peers.exists():
-        peer = json.loads(run_on(cores, [args.peer_python, args.peers, "torch", "step"]))["us"]
+        peer = json.loads(run_on(cores, args.peer_python, args.peers, "torch", "step"))["us"]
         met.append(
             report("step, Python / PyTorch", ours / peer, 0.5, f"{ours:.1f} / {peer:.1f} µs")
         )

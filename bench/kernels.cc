@@ -2,16 +2,19 @@
 //
 // usage: kernels_bench train|predict PRECISION ACTIVATION GAUSSIAN MEMBERS STATES ACTIONS BATCH
 //                      HORIZON WIDTH...
+//        kernels_bench peak PRECISION
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "farstep/tracker.h"
+#include "kernels/product.h"
 #include "train/validator.h"
 
 namespace farstep::internal {
@@ -82,7 +85,32 @@ double TimePrediction(const Model& model, std::size_t batch, std::size_t horizon
   });
 }
 
+// The seconds for an operation, when every core does nothing but multiply and add its registers.
+double TimePeak([[maybe_unused]] bool bfloat16) {
+#ifdef __x86_64__
+#define FARSTEP_FOURTEEN(instruction, width)                                                     \
+  asm volatile(".irp r,0,1,2,3,4,5,6,7,8,9,10,11,12,13\n" instruction " %%" width "14, %%" width \
+               "15, %%" width "\\r\n.endr" ::                                                    \
+                   : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",     \
+                     "xmm9", "xmm10", "xmm11", "xmm12", "xmm13")
+  constexpr int kRounds = 1'000'000;
+  const bool paired = bfloat16 && HasBfloat16();
+  const bool wide = __builtin_cpu_supports("avx512f");
+  Team team(0);
+  const auto spin = [&](std::size_t /*task*/, std::size_t /*worker*/) {
+    for (int k = 0; k < kRounds && paired; ++k) FARSTEP_FOURTEEN("vdpbf16ps", "zmm");
+    for (int k = 0; k < kRounds && wide && !paired; ++k) FARSTEP_FOURTEEN("vfmadd231ps", "zmm");
+    for (int k = 0; k < kRounds && !wide; ++k) FARSTEP_FOURTEEN("vfmadd231ps", "ymm");
+  };
+  const double operations = 14.0 * kRounds * (wide ? 32 : 16) * (paired ? 2 : 1) * team.size();
+  return SecondsPerCall([&] { team.For(team.size(), spin); }) / operations;
+#else
+  return std::nan("");
+#endif
+}
+
 double Time(const std::vector<std::string>& words) {
+  if (words.at(0) == "peak") return TimePeak(words.at(1) == "bfloat16");
   const auto number = [&](std::size_t k) { return std::stoul(words.at(k)); };
   Recipe recipe{
       .form = {.activation = words.at(2) == "silu" ? Activation::kSilu : Activation::kRelu,
@@ -101,8 +129,9 @@ double Time(const std::vector<std::string>& words) {
     members.push_back(Initialize(recipe, task.corpus, random.Fork(m)));
   }
   if (words.at(0) == "train") return TimeTraining(members, task.corpus, recipe.training);
-  return TimePrediction(Model(std::make_shared<Ensemble>(task.Assemble(members))), number(7),
-                        number(8), random);
+  // As the planner does. A model that a user holds is always in float32.
+  for (Dynamics& member : members) member.step.SetPrecision(recipe.training.precision);
+  return TimePrediction(ToModel(task.Assemble(members)), number(7), number(8), random);
 }
 
 }  // namespace
