@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from plant import BUILD, ROOT
+from plant import BUILD, ROOT, SCRIPT
 
 
 def call(*command):
@@ -38,6 +38,16 @@ def test_the_python_walkthrough():
     assert figure("upright pole", printed) == pytest.approx(1.062, abs=0.02)
     assert figure("with LQR", printed) < 1
     assert Path("pendulum/pendulum.c").exists()
+
+
+def test_the_tutorial(monkeypatch):
+    monkeypatch.setenv("PATH", str(SCRIPT.parent), prepend=":")
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
+    shells = {"sh": ["sh", "-e"], "python": [sys.executable]}
+    printed = "".join(call(*shells[language], "-c", code) for language, code in blocks)
+    assert "angle stays within 0.1 for at least 50 steps" in printed
+    assert figure("Return on pendulum", printed) > 160
+    assert Path("firmware/model.c").exists()
 
 
 def test_the_python_control_loop():
