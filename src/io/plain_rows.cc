@@ -24,7 +24,7 @@ bool PlainRowParser::Parse(const Record& record, double* cells, std::string& lab
       !FindFields(record.text, layout.separator, layout.columns.size(), starts_.data())) {
     return false;
   }
-  ReadDecimals(record.text.data(), starts_.data(), wanted_, cells);
+  ReadDecimals(record.text, starts_.data(), wanted_, cells);
   for (std::size_t k = 0; k < wanted_.size(); ++k) {
     if (!std::isnan(cells[k])) continue;
     const std::string_view field = Field(record, wanted_[k]);

@@ -172,9 +172,9 @@ bool FindFields(std::string_view line, char separator, std::size_t count, std::u
   return HWY_DYNAMIC_DISPATCH(FindFieldsOnTarget)(line, separator, count, starts);
 }
 
-void ReadDecimals(const char* line, const std::uint32_t* starts,
+void ReadDecimals(std::string_view line, const std::uint32_t* starts,
                   std::span<const std::uint32_t> wanted, double* values) {
-  HWY_DYNAMIC_DISPATCH(ReadDecimalsOnTarget)(line, starts, wanted, values);
+  HWY_DYNAMIC_DISPATCH(ReadDecimalsOnTarget)(line.begin(), starts, wanted, values);
 }
 
 }  // namespace farstep::internal

@@ -19,7 +19,7 @@ bool FindFields(std::string_view line, char separator, std::size_t count, std::u
 
 // Reads the fields `wanted` that are like -12.5 and have at most 16 characters after the sign,
 // correctly rounded. Others give NaN, as all do on a processor without vectors.
-void ReadDecimals(const char* line, const std::uint32_t* starts,
+void ReadDecimals(std::string_view line, const std::uint32_t* starts,
                   std::span<const std::uint32_t> wanted, double* values);
 
 }  // namespace farstep::internal

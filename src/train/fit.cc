@@ -99,8 +99,8 @@ FitResult FitParts(const Schema& schema, const Partition& parts, const FitOption
   for (const std::string& note : NoteConstants(task.corpus)) result.notes.push_back(note);
 
   // In rising order of independence from the fit. The last is scored.
-  const Segments* scored = nullptr;
   Fold fold = parts.folds.front();
+  const Segments* scored = &fold.training;
   fold.validation.insert(fold.validation.end(), fold.familiar.begin(), fold.familiar.end());
   for (const auto& [role, segments] : {std::pair("training", &std::as_const(fold.training)),
                                        {"validation", &fold.validation},

@@ -73,10 +73,15 @@ class Searcher {
       for (int round = 0; round < schedule_.variant_rounds; ++round) TryVariants();
       PlaySemifinal();
     }
-    const Entry winner = Choose();
+    Entry winner = Choose();
+    selection_.model = winner.work > 0 ? Final(winner) : winner.model;
+    if (winner.polynomial() && !monitor_.stopped() &&
+        !HoldsUp(winner, Leaders().front(), selection_.model.members.size(), schedule_.members)) {
+      winner = Leaders().front();
+      selection_.model = Final(winner);
+    }
     selection_.candidates = tournament_.Candidates(winner);
     selection_.ingredients.push_back({"chosen", winner.error});
-    selection_.model = winner.work > 0 ? Final(winner) : winner.model;
     selection_.used_validation_data = winner.work > 0;
     std::erase_if(selection_.rivals, [&](const Ensemble& rival) {
       return rival.description == selection_.model.description;
@@ -251,7 +256,7 @@ class Searcher {
     if (winner.linear()) {
       plan = {{winner}, 1, std::min(left_, 2 * kSemifinalMultiple * winner.work)};
     } else if (winner.polynomial()) {
-      plan.members *= 2;
+      // The rest is for the network, should these members not hold up.
       plan.work = std::min(plan.work / 2, winner.work);
     } else if (winner.overfits() && (!longer_pays_ || tournament_.folds() > 1)) {
       // Where data and not work is the limit, longer training overfits, and the ranking is noisy.
@@ -265,6 +270,7 @@ class Searcher {
       plan.finalists = Finalists(winner, kFinalistMultiple, kMostFinalists);
     }
     monitor_.Plan(plan.work * static_cast<double>(plan.members));
+    left_ -= plan.work * static_cast<double>(plan.members);
     monitor_.SetStage("training the final model");
     return TrainFinalists(task_, plan, Random(options_.seed).Fork(11), team_, monitor_);
   }

@@ -15,6 +15,7 @@ constexpr std::size_t kWantedValidationRows = 4'000;
 constexpr double kAsGood = 1.01;
 
 constexpr double kGoodMultiple = 2;
+constexpr double kFarBetter = 0.3;
 
 // Few folds mean few distinct logs, none of which is typical of the others.
 std::size_t FoldsInUse(const std::vector<Fold>& folds) {
@@ -39,8 +40,12 @@ bool IsTrueForm(const Entry& polynomial, const Entry& network) {
   constexpr double kLowFloor = 0.03;
   const double fit = polynomial.training_error / network.training_error;
   const double check = polynomial.error / network.error;
-  return check < 0.3 ||
+  return check < kFarBetter ||
          (network.error < kLowFloor && fit > 0.9 && fit < 1.015 && check > 0.9 && check < 1.05);
+}
+
+bool HoldsUp(const Entry& polynomial, const Entry& network, std::size_t kept, std::size_t trained) {
+  return polynomial.error < kFarBetter * network.error || 2 * kept > trained;
 }
 
 Tournament::Tournament(const Task& task, Random random, Team& team, Monitor& monitor)

@@ -43,6 +43,11 @@ struct Entry {
 // would hide the difference between any two forms.
 [[nodiscard]] bool IsTrueForm(const Entry& polynomial, const Entry& network);
 
+// After a tie, most of its final members must have been kept. If they blew up under stronger
+// actions, the few that did not were lucky, and will under yet stronger ones.
+[[nodiscard]] bool HoldsUp(const Entry& polynomial, const Entry& network, std::size_t kept,
+                           std::size_t trained);
+
 class Tournament {
  public:
   // Small validation sets are noisy, so small data is judged on several folds.

@@ -47,7 +47,7 @@ TEST_P(DecimalsTest, ReadsWhatStrtodReadsOrNothing) {
     std::vector<std::uint32_t> wanted(fields.size());
     std::iota(wanted.rbegin(), wanted.rend(), 0);
     std::vector<double> values(fields.size() + kLineSlack);
-    ReadDecimals(line.data(), starts.data(), wanted, values.data());
+    ReadDecimals({line.data(), size}, starts.data(), wanted, values.data());
     for (std::size_t k = 0; k < fields.size(); ++k) {
       const std::string& field = fields[wanted[k]];
       const bool read = GetParam() != HWY_SCALAR && std::regex_match(field, plain);

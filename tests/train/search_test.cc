@@ -151,6 +151,14 @@ TEST(SearchTest, APolynomialThatOnlyTiesUnderMuchNoiseIsNotTheTrueForm) {
   EXPECT_TRUE(IsTrueForm(entry(0.05), entry(0.25)));
 }
 
+TEST(SearchTest, APolynomialThatOnlyTiesNeedsMostOfItsMembers) {
+  const Entry network{.error = 0.004};
+  EXPECT_FALSE(HoldsUp({.error = 0.004}, network, 2, 16));
+  EXPECT_FALSE(HoldsUp({.error = 0.004}, network, 1, 2));
+  EXPECT_TRUE(HoldsUp({.error = 0.004}, network, 3, 4));
+  EXPECT_TRUE(HoldsUp({.error = 0.001}, network, 1, 4));
+}
+
 TEST(SearchTest, ACopiedLogIsUsedOnce) {
   Dataset data = FirstOrderLogs();
   data.episodes.push_back(data.episodes[3]);
