@@ -25,7 +25,7 @@ struct Schedule {
   std::size_t most_members;   // Once it does not.
 };
 constexpr std::array<Schedule, 3> kSchedules{
-    {{0.05, 0, 0, 2, 4}, {0.011, 1, 6, 4, 12}, {0.0055, 3, 6, 8, 24}}};
+    {{0.05, 0, 0, 2, 4}, {0.011, 1, 6, 4, 18}, {0.0055, 3, 6, 8, 24}}};
 constexpr double kSemifinalMultiple = 3;
 // Smaller gains than this are within the noise of training.
 constexpr double kRealGain = 0.99;
@@ -42,6 +42,8 @@ constexpr double kFinalistMultiple = 1.03;
 constexpr std::size_t kMostFinalists = 4;
 constexpr double kNoisyFinalistMultiple = 1.06;
 constexpr std::size_t kMostNoisyFinalists = 6;
+// Such members differ so much that their number is worth going past what is left of the budget.
+constexpr double kNoisyOverspend = 1.5;
 constexpr double kContenderMultiple = 1.2;
 
 const Entry* Find(const std::vector<Entry>& entries, const Recipe& recipe) {
@@ -264,8 +266,9 @@ class Searcher {
       plan.finalists = Finalists(winner, kNoisyFinalistMultiple, kMostNoisyFinalists);
       plan.work =
           std::min(plan.work, 1.2 * std::ranges::max(plan.finalists, {}, &Entry::work).work);
-      plan.members = std::min(2 * static_cast<std::size_t>(left_ / plan.work / 2 + 0.01),
-                              schedule_.most_members);
+      plan.members =
+          std::min(2 * static_cast<std::size_t>(kNoisyOverspend * left_ / plan.work / 2 + 0.01),
+                   schedule_.most_members);
     } else {
       plan.finalists = Finalists(winner, kFinalistMultiple, kMostFinalists);
     }
