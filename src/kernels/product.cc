@@ -89,13 +89,14 @@ HWY_NOINLINE void Tile(const Product& p, std::size_t row, std::size_t column) {
 template <bool kPaired, std::size_t kRows, std::size_t kVectors>
 void Panel(const Product& p, std::size_t row, std::size_t column) {
   for (; row + kRows <= p.rows; row += kRows) Tile<kPaired, kRows, kVectors>(p, row, column);
-  if constexpr (kRows > 1) Panel<kPaired, (kRows > 4 ? 4 : kRows / 2), kVectors>(p, row, column);
+  if constexpr (kRows > 1)
+    Panel<kPaired, (kRows > 4 ? (kRows - 1) / 4 * 4 : kRows / 2), kVectors>(p, row, column);
 }
 
 // Covers the columns from `column` on with the widest panels that fit.
 template <bool kPaired, std::size_t kVectors>
 void Panels(const Product& p, std::size_t column) {
-  constexpr std::size_t kRows = kHas32Registers && kVectors < 4 ? 8 : 6;
+  constexpr std::size_t kRows = kHas32Registers && kVectors < 4 ? (kVectors == 1 ? 12 : 8) : 6;
   constexpr std::size_t kWidth = kVectors * kLanes;
   // Five vectors run faster as three and two than as four and one.
   for (; column + kWidth <= p.columns && (kVectors < 4 || p.columns - column != 5 * kLanes);

@@ -104,10 +104,18 @@ void BackwardPass::Keep(std::size_t layer, std::size_t slot, const float* gradie
   const Layer& shape = network_->layers()[layer];
   const std::size_t place = slot % group_;
   float* kept = &transposed_[layer][place * (shape.paired ? lanes_ / 2 : lanes_) * shape.stride];
-  Transpose(gradient, lanes_, shape.outputs, lanes_, shape.paired ? scratch_.data() : kept,
-            shape.stride);
-  if (!shape.paired) return;
-  PairRows(scratch_.data(), lanes_, shape.stride, kept);
+  if (!shape.paired) {
+    Transpose(gradient, lanes_, shape.outputs, lanes_, kept, shape.stride);
+    return;
+  }
+  // Pairing first leaves half as much to transpose, if the pairs fill whole vectors.
+  if (const std::size_t pairs = lanes_ / 2; pairs % kVector == 0) {
+    PairColumns(gradient, shape.outputs * lanes_, scratch_.data());
+    Transpose(scratch_.data(), pairs, shape.outputs, pairs, kept, shape.stride);
+  } else {
+    Transpose(gradient, lanes_, shape.outputs, lanes_, scratch_.data(), shape.stride);
+    PairRows(scratch_.data(), lanes_, shape.stride, kept);
+  }
   PairColumns(&forward_->activations_[slot * forward_->slot_size_ + shape.input_row * lanes_],
               shape.inputs * lanes_, &paired_[layer][place * Padded(shape.inputs * lanes_ / 2)]);
 }
